@@ -1,0 +1,49 @@
+"""The shop's shelves: all books, one category or one author, in title order."""
+
+from django.core.paginator import Page, Paginator
+from django.db import connection
+from django.db.models import Count, QuerySet
+
+from ordering.catalog.models import Book
+from ordering.catalog.words import fold
+
+PER_PAGE = 24
+
+AUTHORS = """
+SELECT min(name), count(DISTINCT book.id)
+FROM catalog_searchentry entry
+JOIN catalog_book book ON book.id = entry.book_id AND book.listed,
+     unnest(author_names, author_keys) AS author(name, key)
+WHERE key <> '' AND starts_with(key, %s)
+GROUP BY key ORDER BY key COLLATE "C"
+"""
+
+
+def listed() -> QuerySet[Book]:
+    return Book.objects.filter(listed=True)
+
+
+def browse(
+    *, category: str = "", author: str = "", page: int | str | None = 1, per_page: int = PER_PAGE
+) -> Page[Book]:
+    """One page of books. A page number that makes no sense gives the nearest page."""
+    books = listed().order_by("sort_title", "id")
+    if category:
+        books = books.filter(category=category) if category.isprintable() else books.none()
+    if author:
+        books = books.filter(entry__author_keys__contains=[fold(author)[:200]])
+    return Paginator(books, per_page).get_page(page)
+
+
+def categories() -> list[tuple[str, int]]:
+    """Each category with its number of books, by name."""
+    counts = listed().exclude(category="").values_list("category").annotate(books=Count("*"))
+    return sorted(counts, key=lambda row: fold(row[0]))
+
+
+def authors(initial: str = "") -> list[tuple[str, int]]:
+    """Each author whose name starts so, with their number of books, by name."""
+    with connection.cursor() as cursor:
+        cursor.execute(AUTHORS, [fold(initial)])
+        found: list[tuple[str, int]] = cursor.fetchall()
+    return found

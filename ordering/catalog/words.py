@@ -1,0 +1,34 @@
+"""Titles and names as search compares them: without case, accents or punctuation."""
+
+import re
+import unicodedata
+
+# Letters that Unicode does not decompose into a plain letter and an accent.
+PLAIN = str.maketrans(
+    {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}  # noqa: RUF001
+)
+ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f\u00ad'\u2018\u2019\u02bc]")
+WORD = re.compile(r"[^\W_]{1,60}")
+BETWEEN_AUTHORS = re.compile(r"\s*[;|/]\s*|\s+(?:&|and|ve)\s+")
+
+
+def words(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold().translate(PLAIN)
+    return WORD.findall(ACCENTS_AND_APOSTROPHES.sub("", text.lower()))
+
+
+def fold(text: str) -> str:
+    return " ".join(words(text))
+
+
+def split_authors(authors: str) -> list[str]:
+    """A comma separates people only between full names: "Austen, Jane" is one person."""
+    names = []
+    for group in BETWEEN_AUTHORS.split(authors):
+        parts = [part.strip() for part in group.split(",") if part.strip()]
+        if sum(" " in part for part in parts) >= 2 or len(parts) > 3:
+            names.extend(parts)
+        elif parts:
+            names.append(", ".join(parts))
+    return names
