@@ -1,3 +1,4 @@
-from django.urls import URLPattern, URLResolver
+from django.contrib import admin
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [path("admin/", admin.site.urls)]
