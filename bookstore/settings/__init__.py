@@ -1,0 +1,8 @@
+"""All settings, read from the environment. docs/configuration.md lists the variables."""
+
+# ruff: noqa: F403, I001
+from bookstore.settings.base import *
+from bookstore.settings.shop import *
+from bookstore.settings.notifications import *
+from bookstore.settings.backoffice import *
+from bookstore.settings.operations import *

@@ -1,0 +1,58 @@
+"""Server programs, installed from conda-forge into a cache folder on first use."""
+
+import asyncio
+import fcntl
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import platformdirs
+
+from bookstore.sandbox.processes import SandboxError
+
+PACKAGES = {
+    "servers": ["postgresql 17.*", "redis-server 8.*", "mailpit 1.*"],
+    "rabbitmq": ["rabbitmq-server 4.*"],
+}
+
+
+def program(name: str, group: str = "servers") -> Path:
+    prefix = _cache() / group
+    done = prefix / ".installed"
+    if not done.exists():
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with prefix.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not done.exists():
+                _install(PACKAGES[group], prefix)
+                done.touch()
+    return prefix / "bin" / name
+
+
+def _cache() -> Path:
+    if chosen := os.environ.get("BOOKSTORE_CACHE"):
+        return Path(chosen).resolve()
+    # Root runs PostgreSQL as another user, who cannot enter root's home.
+    where = platformdirs.site_cache_path if os.geteuid() == 0 else platformdirs.user_cache_path
+    return where("bookstore")
+
+
+def _install(packages: list[str], prefix: Path) -> None:
+    import rattler  # Slow to import, and needed once.
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(
+            ["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect()
+        )
+        await rattler.install(
+            records, prefix, cache_dir=prefix.parent / "downloads", show_progress=False
+        )
+
+    names = ", ".join(package.split()[0] for package in packages)
+    print(f"Installing {names} from conda-forge into {prefix} ...", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors have no common base class
+        raise SandboxError(f"Could not install {names} from conda-forge: {error}") from error

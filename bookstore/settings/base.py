@@ -1,0 +1,151 @@
+"""Django, the database, the broker, mail and logging. The defaults are those for production."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+env = environ.Env()
+PACKAGE_DIR = Path(__file__).resolve().parent.parent
+
+
+def required(name: str) -> str:
+    """Read a variable that has no safe default. Compose passes an unset one as empty."""
+    if value := env.ENVIRON.get(name, "").strip():
+        return str(value)
+    raise ImproperlyConfigured(
+        f"Set {name} in the environment (see docs/configuration.md), or run a local shop: ./dev up"
+    )
+
+
+# The local shop and the tests: plain HTTP, and stand-ins for the outside providers.
+SANDBOX: bool = env.bool("BOOKSTORE_SANDBOX", default=False)
+DEBUG = False
+
+SECRET_KEY = required("SECRET_KEY")
+if len(SECRET_KEY) < 50:
+    raise ImproperlyConfigured("SECRET_KEY needs 50 characters or more: openssl rand -hex 32")
+
+SITE_URL = required("SITE_URL").rstrip("/")
+_site = urlsplit(SITE_URL)
+if not _site.hostname or _site.path or (_site.scheme != "https" and not SANDBOX):
+    raise ImproperlyConfigured("SITE_URL must look like https://books.example.com")
+
+# Health checks and metrics scrapers come by the loopback address.
+ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", *env.list("ALLOWED_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = not SANDBOX
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$", r"^status$"]
+
+# Each thread of a web process keeps one database connection.
+WEB_PROCESSES: int = env.int("WEB_PROCESSES", default=2)
+WEB_THREADS: int = env.int("WEB_THREADS", default=8)
+
+INSTALLED_APPS = [
+    # Listed before Django's apps, so that their templates take precedence.
+    "bookstore.operations",
+    "bookstore.backoffice",
+    "bookstore.storefront",
+    "bookstore.api",
+    "notifications",
+    "ordering.shop",
+    "ordering.catalog",
+    "ordering.orders",
+    "ordering.payments",
+    "ordering.shipping",
+    "ordering.review",
+    "ordering.sales",
+    "outbox",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.sitemaps",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_celery_results",
+    "ninja",
+]
+if SANDBOX:
+    INSTALLED_APPS.append("bookstore.sandbox")
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "bookstore.urls"
+WSGI_APPLICATION = "bookstore.wsgi.application"
+
+TEMPLATES: list[dict[str, Any]] = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+# Served straight from the installed apps, so a deployment has no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = {"default": env.db_url_config(required("DATABASE_URL"))}
+DATABASES["default"] |= {
+    "CONN_MAX_AGE": None,
+    "CONN_HEALTH_CHECKS": True,
+    # A cursor that outlives its transaction breaks behind a transaction-mode pooler.
+    "DISABLE_SERVER_SIDE_CURSORS": True,
+    "OPTIONS": {"connect_timeout": 5, **DATABASES["default"].get("OPTIONS", {})},
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE: str = env.str("LANGUAGE_CODE", default="en")
+LANGUAGES = [("en", "English"), ("tr", "Türkçe")]
+TIME_ZONE: str = env.str("TIME_ZONE", default="UTC")
+
+_mail = env.email_url_config(required("EMAIL_URL"))
+EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_HOST = _mail["EMAIL_HOST"]
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
+EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = required("DEFAULT_FROM_EMAIL")
+
+CELERY_BROKER_URL = required("CELERY_BROKER_URL")
+CELERY_RESULT_BACKEND = "django-db"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
+
+OUTBOX: dict[str, Any] = {"CELERY_APP": "bookstore.celery.app", "SOURCE": SITE_URL}

@@ -1,0 +1,8 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("bookstore.operations.urls")),
+    path("", include("bookstore.backoffice.urls")),
+    path("", include("bookstore.api.urls")),
+    path("", include("bookstore.storefront.urls")),
+]

@@ -1,0 +1,13 @@
+"""The sandbox's settings. The fixtures in conftest.py put in the addresses of real servers."""
+
+import os
+
+from bookstore.sandbox.environment import PLACEHOLDERS
+
+os.environ.update(PLACEHOLDERS, DJANGO_SETTINGS_MODULE=__name__)
+
+from bookstore.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test's client would list every static file as it starts.
+WHITENOISE_AUTOREFRESH = True
