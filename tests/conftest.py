@@ -1,9 +1,16 @@
 """Fixtures for every test. Each server starts when the first test asks for it."""
 
+import pkgutil
+
 import pytest
 from django.conf import settings as django_settings
 
 from bookstore.sandbox.servers import Mailpit, Postgres, Redis
+from tests import support
+
+pytest_plugins = [
+    f"tests.support.{module.name}" for module in pkgutil.iter_modules(support.__path__)
+]
 
 
 def pytest_addoption(parser):

@@ -9,6 +9,6 @@ PLACEHOLDERS = {
     "DATABASE_URL": "postgres://postgres@127.0.0.1:1/bookstore",
     "CELERY_BROKER_URL": "redis://127.0.0.1:1/0",
     "EMAIL_URL": "smtp://127.0.0.1:1",
-    "DEFAULT_FROM_EMAIL": "shop@example.com",
+    "EMAIL_FROM": "shop@example.com",
     "METRICS_TOKEN": "for-tests-only",
 }

@@ -1,6 +1,5 @@
-"""Django, the database, the broker, mail and logging. The defaults are those for production."""
+"""Django, the database, the broker and logging. The defaults are those for production."""
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,7 +7,6 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
-PACKAGE_DIR = Path(__file__).resolve().parent.parent
 
 
 def required(name: str) -> str:
@@ -58,7 +56,7 @@ INSTALLED_APPS = [
     "ordering.review",
     "ordering.sales",
     "outbox",
-    "django.contrib.admin",
+    "bookstore.backoffice.apps.BackofficeAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -84,7 +82,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "bookstore.urls"
@@ -119,29 +116,12 @@ DATABASES["default"] |= {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-AUTHENTICATION_BACKENDS = [
-    "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
-]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
-LANGUAGE_CODE: str = env.str("LANGUAGE_CODE", default="en")
-LANGUAGES = [("en", "English"), ("tr", "Türkçe")]
 TIME_ZONE: str = env.str("TIME_ZONE", default="UTC")
-
-_mail = env.email_url_config(required("EMAIL_URL"))
-EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
-EMAIL_HOST = _mail["EMAIL_HOST"]
-EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
-EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
-EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
-EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = SERVER_EMAIL = required("DEFAULT_FROM_EMAIL")
 
 CELERY_BROKER_URL = required("CELERY_BROKER_URL")
 CELERY_RESULT_BACKEND = "django-db"
