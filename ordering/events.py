@@ -1,0 +1,144 @@
+"""What ordering publishes.
+
+No message holds personal data, so the log can be kept and replayed after a buyer is erased. A
+consumer that needs the buyer calls `ordering.orders.buyers.find_buyer`. Amounts are minor units.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+import outbox
+
+# Topics read order.<step>.<delivery>.<value>, such as order.confirmed.express.high.
+ROUTE = ("delivery", "value")
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    sku: str
+    quantity: int
+    unit_price: int
+
+
+class OrderEvent(outbox.Event):
+    """What every step of an order says. Its key is the order's number."""
+
+    number: str
+    delivery: Literal["pickup", "standard", "express"]
+    value: Literal["normal", "high"]
+    payment_method: Literal["card", "on_pickup", "bank_transfer"]
+    total: int
+    currency: str
+
+
+class OrderPlaced(OrderEvent, type="order.placed", version=1, route_by=ROUTE):
+    """Checkout saved the order and holds its books. Payment may still fail."""
+
+    lines: list[Line]
+
+
+class OrderAwaitingTransfer(OrderEvent, type="order.awaiting_transfer", version=1, route_by=ROUTE):
+    """The books are held until the buyer's bank transfer arrives or the hold lapses."""
+
+
+class OrderActionRequired(OrderEvent, type="order.action_required", version=1, route_by=ROUTE):
+    """The bank wants 3-D Secure. Unless `buyer_present`, the buyer has yet to be told."""
+
+    buyer_present: bool
+
+
+class OrderConfirmed(
+    OrderEvent, type="order.confirmed", version=1, route_by=ROUTE, keep=outbox.FOREVER
+):
+    """The order is paid, or will be paid on pickup, and can be packed."""
+
+    lines: list[Line]
+    tax: int
+
+
+class OrderPacked(OrderEvent, type="order.packed", version=1, route_by=ROUTE):
+    """The parcel is ready for the carrier or, for pickup, for the buyer."""
+
+
+class OrderShipped(OrderEvent, type="order.shipped", version=1, route_by=ROUTE):
+    """The carrier has the parcel. Tracking details lead to a person, so they stay on the order."""
+
+
+class OrderCollected(OrderEvent, type="order.collected", version=1, route_by=ROUTE):
+    """The buyer took the books from the shop, paying for them if that was still due."""
+
+
+class OrderCancelled(
+    OrderEvent, type="order.cancelled", version=1, route_by=ROUTE, keep=outbox.FOREVER
+):
+    """The order ended without delivery. If it was `paid`, a refund follows or has been made.
+
+    With `buyer_present`, checkout itself gave the buyer this answer.
+    """
+
+    reason: Literal[
+        "declined", "payment_expired", "lapsed", "replaced", "buyer", "staff", "refunded"
+    ]
+    buyer_present: bool
+    was_confirmed: bool
+    paid: bool
+
+
+class OrderRefunded(
+    OrderEvent, type="order.refunded", version=1, route_by=ROUTE, keep=outbox.FOREVER
+):
+    """`amount`, which includes `tax`, went back to the buyer."""
+
+    amount: int
+    tax: int
+    was_confirmed: bool
+
+
+class OrderRefundFailed(
+    OrderEvent, type="order.refund_failed", version=1, route_by=ROUTE, keep=outbox.FOREVER
+):
+    """A refund did not reach the buyer. With `reverses`, it had been announced as made."""
+
+    amount: int
+    reverses: bool
+    was_confirmed: bool
+
+
+class StockLow(outbox.Event, type="stock.low", version=1):
+    """A sale left a book at or under the shop's low-stock level."""
+
+    sku: str
+    title: str
+    available: int
+
+
+class BuyerErased(outbox.Event, type="buyer.erased", version=1):
+    """The buyer of these orders was erased. Whoever copied their details must delete them."""
+
+    numbers: list[str]
+
+
+class ReconcilePayment(outbox.Command, type="payment.reconcile", version=1):
+    """Carry an order's card payment on until the provider has said how it ended."""
+
+    number: str
+
+
+class ReadProviderNotice(outbox.Command, type="payment.read_notice", version=1):
+    """A webhook said that something changed: ask the provider for its present state."""
+
+    notice_id: str
+    intent_id: str
+    about: Literal["payment", "refund"]
+
+
+class SendRefund(outbox.Command, type="payment.send_refund", version=1):
+    """Have the provider make a refund that is recorded as pending."""
+
+    refund_id: int
+
+
+class CheckRefunds(outbox.Command, type="payment.check_refunds", version=1):
+    """Compare the provider's recent refunds with ours, in case a webhook was lost."""

@@ -1,0 +1,24 @@
+"""The one place where a consumer learns who placed an order."""
+
+from dataclasses import dataclass
+
+from ordering.orders.models import Order
+
+
+@dataclass(frozen=True)
+class Buyer:
+    name: str
+    email: str
+    language: str
+    # Empty unless the buyer asked for text messages.
+    sms_phone: str
+    # For reading: address, lines, amounts, tracking and `page_url`.
+    order: Order
+
+
+def find_buyer(number: str) -> Buyer | None:
+    """The buyer of this order, or None once they have been erased."""
+    order = Order.objects.filter(number=number, erased_at=None).first()
+    if order is None:
+        return None
+    return Buyer(order.name, order.email, order.language, order.phone if order.sms else "", order)

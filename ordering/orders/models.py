@@ -1,0 +1,231 @@
+"""Orders, with their prices frozen at checkout."""
+
+import secrets
+from datetime import datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q, Value
+from django.db.models.functions import Cast, Concat
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ordering.catalog.models import Book
+
+
+class Status(models.TextChoices):
+    PAYMENT_PENDING = "payment_pending", _("Checking payment")
+    ACTION_REQUIRED = "action_required", _("Waiting for 3-D Secure")
+    AWAITING_TRANSFER = "awaiting_transfer", _("Awaiting bank transfer")
+    CONFIRMED = "confirmed", _("Confirmed")
+    PACKED = "packed", _("Packed")
+    SHIPPED = "shipped", _("Shipped")
+    COLLECTED = "collected", _("Collected")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+CARD_UNSETTLED = (Status.PAYMENT_PENDING, Status.ACTION_REQUIRED)
+HANDED_OVER = (Status.SHIPPED, Status.COLLECTED)
+FINISHED = (*HANDED_OVER, Status.CANCELLED)
+
+
+class DeliveryKind(models.TextChoices):
+    PICKUP = "pickup", _("Pickup")
+    STANDARD = "standard", _("Standard delivery")
+    EXPRESS = "express", _("Express delivery")
+
+
+class PaymentMethod(models.TextChoices):
+    CARD = "card", _("Card")
+    ON_PICKUP = "on_pickup", _("Pay on pickup")
+    BANK_TRANSFER = "bank_transfer", _("Bank transfer")
+
+
+class CancelReason(models.TextChoices):
+    DECLINED = "declined", _("The card was declined")
+    PAYMENT_EXPIRED = "payment_expired", _("The card payment was not completed")
+    LAPSED = "lapsed", _("Not paid in time")
+    REPLACED = "replaced", _("Replaced by a new order")
+    BUYER = "buyer", _("Cancelled by the buyer")
+    STAFF = "staff", _("Cancelled by the shop")
+    REFUNDED = "refunded", _("Refunded in full")
+
+
+class Step(NamedTuple):
+    """One entry of an order's timeline. Only a refund has an amount."""
+
+    kind: str
+    at: datetime
+    amount: int | None = None
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def mailbox_of(email: str) -> str:
+    """The inbox behind an address: Ada+books@Example.com reaches ada@example.com."""
+    local, _at, domain = email.strip().lower().rpartition("@")
+    return f"{local.partition('+')[0]}@{domain}"
+
+
+class OrderQuerySet(models.QuerySet["Order"]):
+    def of_buyer(self, email: str) -> "OrderQuerySet":
+        return self.filter(mailbox=mailbox_of(email), email__iexact=email.strip())
+
+
+class Order(models.Model):
+    number = models.GeneratedField(
+        verbose_name=_("number"),
+        expression=Concat(Value("B-"), Cast(F("id") + 1000, models.CharField())),
+        output_field=models.TextField(),
+        db_persist=True,
+    )
+    status = models.CharField(_("status"), max_length=20, choices=Status)
+    # Whoever holds the token can see and cancel the order.
+    token = models.CharField(max_length=32, default=new_token, editable=False)
+    # Digests of the idempotency key and of what was ordered with it.
+    key = models.CharField(max_length=64, editable=False)
+    fingerprint = models.CharField(max_length=64, editable=False)
+    correlation_id = models.TextField(editable=False)
+
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    email = models.EmailField(_("email"), blank=True)
+    phone = models.CharField(_("phone"), max_length=20, blank=True)
+    sms = models.BooleanField(_("wants text messages"), default=False)
+    language = models.CharField(_("language"), max_length=10)
+    line1 = models.CharField(_("address"), max_length=200, blank=True)
+    line2 = models.CharField(_("address, second line"), max_length=200, blank=True)
+    city = models.CharField(_("city"), max_length=100, blank=True)
+    postcode = models.CharField(_("postcode"), max_length=20, blank=True)
+    country = models.CharField(_("country"), max_length=2, blank=True)
+    # What the limits count by: the inbox, and a keyed digest of the network address.
+    mailbox = models.CharField(max_length=254, editable=False)
+    client = models.CharField(max_length=64, editable=False)
+    terms_accepted_at = models.DateTimeField(_("terms accepted"))
+    terms_digest = models.CharField(_("SHA-256 of the terms"), max_length=64)
+
+    delivery = models.CharField(_("delivery"), max_length=10, choices=DeliveryKind)
+    carrier = models.CharField(_("carrier"), max_length=100, blank=True)
+    tracking_number = models.CharField(_("tracking number"), max_length=100, blank=True)
+    tracking_url = models.URLField(_("tracking link"), max_length=500, blank=True)
+
+    payment_method = models.CharField(_("payment"), max_length=15, choices=PaymentMethod)
+    currency = models.CharField(_("currency"), max_length=3)
+    copies = models.PositiveIntegerField(_("copies"))
+    subtotal = models.PositiveBigIntegerField(_("books"))
+    delivery_price = models.PositiveBigIntegerField(_("delivery price"))
+    total = models.PositiveBigIntegerField(_("total"))
+    book_tax_rate = models.DecimalField(max_digits=5, decimal_places=2)
+    book_tax = models.PositiveBigIntegerField(_("tax in books"))
+    delivery_tax_rate = models.DecimalField(max_digits=5, decimal_places=2)
+    delivery_tax = models.PositiveBigIntegerField(_("tax in delivery"))
+    refunded = models.PositiveBigIntegerField(_("refunded"), default=0)
+    high_value = models.BooleanField(default=False)
+
+    placed_at = models.DateTimeField(_("placed"), default=timezone.now)
+    # Set only while books are held without payment.
+    hold_until = models.DateTimeField(_("held until"), null=True, blank=True)
+    paid_at = models.DateTimeField(_("paid"), null=True, blank=True)
+    confirmed_at = models.DateTimeField(_("confirmed"), null=True, blank=True)
+    packed_at = models.DateTimeField(_("packed"), null=True, blank=True)
+    shipped_at = models.DateTimeField(_("shipped"), null=True, blank=True)
+    collected_at = models.DateTimeField(_("collected"), null=True, blank=True)
+    cancelled_at = models.DateTimeField(_("cancelled"), null=True, blank=True)
+    cancel_reason = models.CharField(_("reason"), max_length=20, choices=CancelReason, blank=True)
+    erased_at = models.DateTimeField(_("buyer erased"), null=True, blank=True)
+
+    objects = OrderQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("order")
+        verbose_name_plural = _("orders")
+        constraints = [
+            models.UniqueConstraint(fields=["number"], name="order_number"),
+            models.UniqueConstraint(fields=["token"], name="order_token"),
+            models.UniqueConstraint(fields=["key"], name="order_once_per_key"),
+            models.CheckConstraint(condition=Q(status__in=Status.values), name="order_status"),
+            models.CheckConstraint(
+                condition=Q(total=F("subtotal") + F("delivery_price")), name="order_adds_up"
+            ),
+            models.CheckConstraint(
+                condition=Q(refunded__lte=F("total")), name="order_refunded_at_most_once"
+            ),
+        ]
+        indexes = [
+            # The limits, and a buyer's orders.
+            models.Index(fields=["mailbox", "placed_at"], name="order_by_mailbox"),
+            models.Index(fields=["client", "placed_at"], name="order_by_client"),
+            # Orders by state, in the back office.
+            models.Index(fields=["status", "placed_at"], name="order_by_status"),
+            # Holds that are due to lapse.
+            models.Index(
+                fields=["hold_until"], condition=Q(hold_until__isnull=False), name="order_holds"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.number)
+
+    @property
+    def tax(self) -> int:
+        return self.book_tax + self.delivery_tax
+
+    @property
+    def page_url(self) -> str:
+        return str(settings.SITE_URL) + reverse(settings.ORDER_PAGE, args=[self.token])
+
+    @property
+    def buyer_can_cancel(self) -> bool:
+        return self.status in (Status.ACTION_REQUIRED, Status.AWAITING_TRANSFER, Status.CONFIRMED)
+
+    def history(self) -> list[Step]:
+        """What has happened so far, oldest first."""
+        kinds = ("placed", "paid", "confirmed", "packed", "shipped", "collected", "cancelled")
+        steps = [Step(kind, at) for kind in kinds if (at := getattr(self, f"{kind}_at"))]
+        if self.refunded:
+            made = self.refunds.filter(state="succeeded").values_list("made_at", "amount")
+            steps += [Step("refunded", at, amount) for at, amount in made if at]
+        return sorted(steps, key=lambda step: step.at)
+
+
+class OrderLine(models.Model):
+    # The unique constraint below is the index for an order's lines.
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines", db_index=False)
+    book = models.ForeignKey(Book, models.PROTECT, related_name="order_lines")
+    sku = models.TextField(_("SKU"))
+    title = models.TextField(_("title"))
+    unit_price = models.PositiveBigIntegerField(_("price"))
+    quantity = models.PositiveIntegerField(_("quantity"))
+    restocked = models.PositiveIntegerField(_("returned to stock"), default=0)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["order", "book"], name="line_once_per_book"),
+            models.CheckConstraint(
+                condition=Q(restocked__lte=F("quantity")), name="line_restocked_at_most_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.quantity} x {self.title}"
+
+    @property
+    def total(self) -> int:
+        return self.unit_price * self.quantity
+
+
+class Tally(models.Model):
+    """How often someone has done something in the current window of a rate limit."""
+
+    pk = models.CompositePrimaryKey("subject", "action")
+    subject = models.CharField(max_length=64)
+    action = models.CharField(max_length=40)
+    count = models.PositiveIntegerField()
+    resets_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.count}"

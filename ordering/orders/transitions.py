@@ -1,0 +1,74 @@
+"""The changes of state that checkout, payments and staff share.
+
+Each runs in its caller's transaction, on an order that the caller has locked. Locks are taken in
+one sequence everywhere: the order, then its books, then the key that publishing locks.
+"""
+
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+import outbox
+from ordering import events
+from ordering.catalog import stock
+from ordering.orders.errors import StepRefused
+from ordering.orders.models import Order, Status
+
+
+def lock(order: Order) -> Order:
+    """The order as it is now, which nobody else can change until this transaction ends."""
+    return Order.objects.select_for_update(no_key=True).get(pk=order.pk)
+
+
+def require(order: Order, *statuses: Status) -> None:
+    if order.status not in statuses:
+        raise StepRefused(
+            _("This cannot be done now. Order %(number)s is: %(status)s.")
+            % {"number": order.number, "status": order.get_status_display()}
+        )
+
+
+def change(order: Order, **fields: Any) -> None:
+    if not Order.objects.filter(pk=order.pk, status=order.status).update(**fields):
+        raise RuntimeError(f"{order} was changed without being locked")
+    for name, value in fields.items():
+        setattr(order, name, value)
+
+
+def announce(event: type[events.OrderEvent], order: Order, **details: Any) -> None:
+    facts = {
+        "number": order.number,
+        "delivery": order.delivery,
+        "value": "high" if order.high_value else "normal",
+        "payment_method": order.payment_method,
+        "total": order.total,
+        "currency": order.currency,
+    }
+    outbox.publish(event(**facts, **details), key=order.number)
+
+
+def held_copies(order: Order) -> dict[int, int]:
+    return dict(order.lines.values_list("book_id", "quantity"))
+
+
+def confirm_paid(order: Order) -> None:
+    now = timezone.now()
+    change(order, status=Status.CONFIRMED, paid_at=now, confirmed_at=now, hold_until=None)
+    lines = list(order.lines.values("sku", "quantity", "unit_price"))
+    announce(events.OrderConfirmed, order, lines=lines, tax=order.tax)
+
+
+def cancel(order: Order, reason: str, *, restock: bool = True, buyer_present: bool = False) -> None:
+    """End an order whose books are still held. Giving back its money is up to the caller."""
+    now = timezone.now()
+    change(order, status=Status.CANCELLED, cancel_reason=reason, cancelled_at=now, hold_until=None)
+    (stock.release if restock else stock.hand_over)(held_copies(order))
+    announce(
+        events.OrderCancelled,
+        order,
+        reason=reason,
+        buyer_present=buyer_present,
+        was_confirmed=order.confirmed_at is not None,
+        paid=order.paid_at is not None,
+    )

@@ -1,0 +1,194 @@
+"""Charge a card exactly once, or learn for certain that it was not charged."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TypeVar
+
+from django.conf import settings
+from django.db.models import F
+from django.utils import timezone
+
+import outbox
+from ordering import events
+from ordering.orders import transitions
+from ordering.orders.models import CARD_UNSETTLED, CancelReason, Order, Status
+from ordering.orders.request import OrderRequest
+from ordering.orders.transactions import atomic_with_retry
+from ordering.payments import refunds
+from ordering.payments.gateway import Gateway, Intent, ProviderError, Refused, State, Unknown
+from ordering.payments.models import Payment
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+# How long a web request waits for the provider, over all its calls.
+PATIENCE = timedelta(seconds=5)
+RECONCILE_AFTER = PATIENCE + timedelta(seconds=1)
+GIVE_UP_AFTER = timedelta(minutes=30)
+
+# A hanging provider gets only these of the web threads. The others go on serving pages.
+_threads = threading.BoundedSemaphore(settings.PROVIDER_THREADS)
+
+
+def open_payment(order: Order, token: str) -> None:
+    """In the order's transaction: from its commit on, the payment is settled whatever dies."""
+    Payment.objects.create(order=order, token=token, attended_until=order.placed_at + PATIENCE)
+    reconcile_later(order, RECONCILE_AFTER)
+
+
+def reconcile_later(order: Order, delay: timedelta) -> None:
+    outbox.publish(events.ReconcilePayment(number=order.number), key=order.number, delay=delay)
+
+
+def charge(payment: Payment, gateway: Gateway) -> Order:
+    """Create the payment, commit its id, confirm it. Safe to repeat, even at the same time."""
+    if payment.intent_id:
+        intent = gateway.retrieve(payment.intent_id)
+    else:
+        try:
+            intent = _create(payment, gateway)
+        except Refused as refusal:
+            log.warning("The provider refused to create %s: %s", payment.order, refusal.code)
+            return end_unsent(payment, CancelReason.DECLINED)
+        if not _save_id(payment, intent.id):
+            return Order.objects.get(pk=payment.pk)
+    if intent.state is State.UNCONFIRMED:
+        intent = gateway.confirm(
+            intent.id,
+            token=payment.token,
+            return_url=payment.order.page_url,
+            key=f"{payment.reference}-confirm",
+        )
+    return apply(payment, intent)
+
+
+def _create(payment: Payment, gateway: Gateway) -> Intent:
+    order = payment.order
+    key = f"{payment.reference}-create-{payment.create_round}"
+    try:
+        return gateway.create(
+            number=order.number, amount=order.total, currency=order.currency, key=key
+        )
+    except ProviderError:
+        # An unconfirmed payment moves no money, so a stray one left by this key does no harm.
+        Payment.objects.filter(pk=payment.pk).update(create_round=F("create_round") + 1)
+        raise
+
+
+def _save_id(payment: Payment, intent_id: str) -> bool:
+    """Races `end_unsent` and other chargers for one row. Only the winner may confirm."""
+    unsent = Payment.objects.filter(pk=payment.pk, intent_id="").exclude(token="")
+    return bool(unsent.update(intent_id=intent_id))
+
+
+@atomic_with_retry
+def end_unsent(payment: Payment, reason: str) -> Order:
+    """Cancel the order without asking the provider, provided that no id was ever saved."""
+    order = transitions.lock(payment.order)
+    if Payment.objects.filter(pk=payment.pk, intent_id="").exclude(token="").update(token=""):
+        present = timezone.now() < payment.attended_until
+        transitions.cancel(order, reason, buyer_present=present)
+    return order
+
+
+def give_up(payment: Payment, reason: str, gateway: Gateway) -> Order:
+    """End the payment unpaid if that is still possible. The order that comes back says."""
+    order = end_unsent(payment, reason)
+    if order.status not in CARD_UNSETTLED:
+        return order
+    payment.refresh_from_db(fields=["intent_id"])
+    return apply(payment, gateway.cancel(payment.intent_id))
+
+
+@atomic_with_retry
+def apply(payment: Payment, intent: Intent) -> Order:
+    """Act on the provider's word, whether a request, a webhook or the reconciler heard it."""
+    order = transitions.lock(payment.order)
+    if order.status not in CARD_UNSETTLED:
+        # 3-D Secure shows the browser a secret with which a declined payment can be tried again.
+        if intent.state is State.PAID and not order.paid_at:
+            refunds.return_late_payment(order)
+        return order
+    this = Payment.objects.filter(pk=payment.pk)
+    if intent.state is State.PAID:
+        this.update(token="")
+        transitions.confirm_paid(order)
+        return order
+    attended_until, give_up_reason = this.values_list("attended_until", "give_up_reason").get()
+    present = timezone.now() < attended_until or give_up_reason == CancelReason.REPLACED
+    if intent.state in (State.DECLINED, State.CANCELLED):
+        this.update(token="", decline_code=intent.decline_code)
+        declined = intent.state is State.DECLINED
+        reason = (
+            CancelReason.DECLINED if declined else give_up_reason or CancelReason.PAYMENT_EXPIRED
+        )
+        transitions.cancel(order, reason, buyer_present=present)
+    elif intent.state is State.ACTION_REQUIRED and order.status == Status.PAYMENT_PENDING:
+        transitions.change(order, status=Status.ACTION_REQUIRED)
+        transitions.announce(events.OrderActionRequired, order, buyer_present=present)
+    return order
+
+
+def charge_while_buyer_waits(payment: Payment, deadline: float) -> Order:
+    order = _from_the_web(lambda gateway: charge(payment, gateway), deadline)
+    if order is None or order.status in CARD_UNSETTLED:
+        # The buyer now leaves without the outcome, and must be told it. Reading the order only
+        # after saying so leaves no moment at which neither we nor an email would tell.
+        Payment.objects.filter(pk=payment.pk).update(attended_until=payment.order.placed_at)
+        return Order.objects.get(pk=payment.pk)
+    return order
+
+
+def give_up_while_someone_waits(
+    payment: Payment, reason: str, deadline: float | None = None
+) -> Order:
+    """If the provider does not answer, the reconciler goes on trying to cancel."""
+    Payment.objects.filter(pk=payment.pk).update(give_up_reason=reason)
+    order = _from_the_web(lambda gateway: give_up(payment, reason, gateway), deadline)
+    return order or Order.objects.get(pk=payment.pk)
+
+
+def drop_abandoned(request: OrderRequest, client: str, deadline: float) -> bool:
+    """Free copies that this same buyer left waiting for 3-D Secure. Says whether any came free."""
+    # The client must match too, or knowing an address would be enough to cancel its orders.
+    theirs = Order.objects.of_buyer(request.email).filter(
+        client=client,
+        status=Status.ACTION_REQUIRED,
+        lines__sku__in=[line.sku for line in request.lines],
+    )
+    ended = [
+        give_up_while_someone_waits(payment, CancelReason.REPLACED, deadline)
+        for payment in Payment.objects.filter(order__in=theirs).select_related("order")
+    ]
+    return any(order.status == Status.CANCELLED for order in ended)
+
+
+def check_payment(order: Order) -> str | None:
+    """Bring `order` up to date with the provider. Returns the 3-D Secure page, if it is due."""
+    if order.status != Status.ACTION_REQUIRED:
+        return None
+    payment = order.payment
+    intent = _from_the_web(lambda gateway: gateway.retrieve(payment.intent_id))
+    if intent is None:
+        return None
+    if intent.state is State.ACTION_REQUIRED:
+        return intent.action_url
+    apply(payment, intent)
+    order.refresh_from_db()
+    return None
+
+
+def _from_the_web(ask: Callable[[Gateway], T], deadline: float | None = None) -> T | None:
+    """None if the provider gave no answer in time, or no thread could be spared to wait for one."""
+    if not _threads.acquire(blocking=False):
+        return None
+    try:
+        return ask(Gateway(deadline or time.monotonic() + PATIENCE.total_seconds()))
+    except (outbox.ProviderDown, Unknown, Refused) as trouble:
+        log.warning("No answer from the payment provider: %s", trouble)
+        return None
+    finally:
+        _threads.release()

@@ -1,0 +1,54 @@
+"""The workers' side of payments. Each handler is safe to run twice."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+import outbox
+from ordering import events
+from ordering.payments import reconciling, refunds, webhooks
+from ordering.payments.gateway import STRIPE, Unknown
+
+AT_THE_PROVIDER: dict[str, Any] = {
+    "external": True,
+    "pool": "payments",
+    "circuit": STRIPE,
+    # Room for four provider calls that each run into their timeout.
+    "time_limit": timedelta(seconds=45),
+}
+
+
+@contextmanager
+def _asking_again_if_busy() -> Iterator[None]:
+    try:
+        yield
+    except Unknown:
+        raise outbox.Later(reconciling.SOONEST) from None
+
+
+@outbox.consumer(
+    "payments.reconcile", concurrency=2, alert_after=timedelta(minutes=2), **AT_THE_PROVIDER
+)
+def reconcile(command: events.ReconcilePayment) -> None:
+    with _asking_again_if_busy():
+        reconciling.reconcile(command.number)
+
+
+@outbox.consumer(
+    "payments.webhooks", concurrency=1, alert_after=timedelta(minutes=2), **AT_THE_PROVIDER
+)
+def read_notice(command: events.ReadProviderNotice) -> None:
+    with _asking_again_if_busy():
+        webhooks.act_on(command)
+
+
+@outbox.consumer(
+    "payments.refunds", concurrency=1, alert_after=timedelta(minutes=15), **AT_THE_PROVIDER
+)
+def keep_refunds(command: events.SendRefund | events.CheckRefunds) -> None:
+    with _asking_again_if_busy():
+        if isinstance(command, events.SendRefund):
+            refunds.send(command.refund_id)
+        else:
+            refunds.check_recent()

@@ -1,0 +1,44 @@
+import csv
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
+
+import outbox
+from ordering.payments.gateway import Gateway, Refused, Unknown
+from ordering.payments.models import Payment
+from ordering.shop.money import to_decimal
+
+
+class Command(BaseCommand):
+    help = (
+        "List, as CSV, the provider's successful charges for which this database has no paid "
+        "order, as after restoring a backup. Exits 1 if there are any."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--days", type=int, default=7, help="how far to look back (7)")
+
+    def handle(self, *args: Any, days: int, **options: Any) -> None:
+        if not settings.STRIPE_SECRET_KEY:
+            raise CommandError("Card payments are not configured.")
+        try:
+            charges = list(Gateway().charges_since(timezone.now() - timedelta(days=days)))
+        except (outbox.ProviderDown, Unknown, Refused) as trouble:
+            raise CommandError(f"The provider gave no list: {trouble}", returncode=2) from None
+        # By the provider's id, since a restored database hands out order numbers again.
+        paid = Payment.objects.filter(
+            intent_id__in=[charge.intent_id for charge in charges], order__paid_at__isnull=False
+        )
+        known = set(paid.values_list("intent_id", flat=True))
+        unknown = [charge for charge in charges if charge.intent_id not in known]
+        table = csv.writer(self.stdout, lineterminator="\n")
+        table.writerow(["payment", "time", "order", "amount", "currency"])
+        for charge in unknown:
+            time = datetime.fromtimestamp(charge.created, UTC).isoformat()
+            amount = to_decimal(charge.amount, charge.currency)
+            table.writerow([charge.intent_id, time, charge.number, amount, charge.currency])
+        if unknown:
+            raise CommandError(f"{len(unknown)} of {len(charges)} charges have no paid order here.")

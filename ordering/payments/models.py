@@ -1,0 +1,87 @@
+"""Card payments, refunds of any kind, and the webhooks that the provider sent."""
+
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ordering.orders.models import Order
+
+
+class Payment(models.Model):
+    """An order's one card payment. It is open while the order's status says so."""
+
+    order = models.OneToOneField(Order, models.CASCADE, primary_key=True, related_name="payment")
+    # The stem of our idempotency keys. Order numbers will not do: a restored backup reuses them.
+    reference = models.UUIDField(default=uuid.uuid4, editable=False)
+    # Stands for the card at the provider. Emptied when the payment ends.
+    token = models.CharField(max_length=255, blank=True, editable=False)
+    intent_id = models.CharField(_("provider's id"), max_length=255, blank=True)
+    # The provider replays a failed creation for a day, so the next round needs another key.
+    create_round = models.PositiveIntegerField(default=0, editable=False)
+    # Until then the buyer is waiting for checkout's answer, and needs no email to learn it.
+    attended_until = models.DateTimeField(editable=False)
+    # Why we are giving up, saved first so that whoever hears of the cancellation knows it.
+    give_up_reason = models.CharField(max_length=20, blank=True, editable=False)
+    decline_code = models.CharField(_("decline code"), max_length=100, blank=True)
+
+    class Meta:
+        verbose_name = _("card payment")
+        constraints = [
+            # Also finds the payment that a webhook is about.
+            models.UniqueConstraint(
+                fields=["intent_id"], condition=~Q(intent_id=""), name="payment_intent"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.intent_id or str(self.reference)
+
+
+class Refund(models.Model):
+    class State(models.TextChoices):
+        PENDING = "pending", _("With the payment provider")
+        DUE = "due", _("To be given back by hand")
+        SUCCEEDED = "succeeded", _("Refunded")
+        FAILED = "failed", _("Failed")
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="refunds")
+    # Names one wish to refund, so that a form sent twice refunds once, here and at the provider.
+    key = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    amount = models.PositiveBigIntegerField(_("amount"))
+    tax = models.BigIntegerField(_("tax included"), default=0)
+    state = models.CharField(_("state"), max_length=10, choices=State)
+    provider_id = models.CharField(_("provider's id"), max_length=255, blank=True)
+    failure = models.CharField(_("failure"), max_length=100, blank=True)
+    # A failure that staff have tried again or made good by hand.
+    resolved = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(_("asked"), default=timezone.now)
+    made_at = models.DateTimeField(_("made"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("refund")
+        verbose_name_plural = _("refunds")
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(condition=Q(amount__gt=0), name="refund_is_positive"),
+            models.UniqueConstraint(
+                fields=["provider_id"], condition=~Q(provider_id=""), name="refund_provider_id"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Refund {self.pk}"
+
+
+class ProviderNotice(models.Model):
+    """A webhook, reduced to its ids: the body may hold the buyer's details, and may be stale."""
+
+    id = models.CharField(primary_key=True, max_length=255)
+    type = models.CharField(max_length=255)
+    intent_id = models.CharField(max_length=255)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id

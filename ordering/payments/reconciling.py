@@ -1,0 +1,49 @@
+"""Settle the card payments that checkout could not."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from ordering.orders.models import CARD_UNSETTLED, CancelReason
+from ordering.payments import charging
+from ordering.payments.gateway import Gateway
+from ordering.payments.models import Payment
+
+SOONEST, LATEST = timedelta(seconds=3), timedelta(minutes=2)
+
+
+def reconcile(number: str) -> None:
+    payment = Payment.objects.select_related("order").get(order__number=number)
+    order, gateway = payment.order, Gateway()
+    age = timezone.now() - order.placed_at
+    if order.status in CARD_UNSETTLED:
+        if payment.give_up_reason or age >= charging.GIVE_UP_AFTER:
+            reason = payment.give_up_reason or CancelReason.PAYMENT_EXPIRED
+            order = charging.give_up(payment, reason, gateway)
+        else:
+            order = charging.charge(payment, gateway)
+    if order.status in CARD_UNSETTLED:
+        # A new message, not a retry: a buyer busy with 3-D Secure is no backlog to alarm anyone.
+        with transaction.atomic():
+            charging.reconcile_later(order, min(max(age / 4, SOONEST), LATEST))
+    elif order.cancel_reason == CancelReason.DECLINED:
+        # At the provider a declined payment stays open to another card. Close it.
+        payment.refresh_from_db(fields=["intent_id"])
+        if payment.intent_id:
+            charging.apply(payment, gateway.cancel(payment.intent_id))
+
+
+def expire_unsent() -> int:
+    """Release the books of overdue payments that never reached the provider.
+
+    The reconciler would, but it waits behind the circuit for as long as the provider is down.
+    """
+    overdue = Payment.objects.select_related("order").filter(
+        intent_id="", order__status__in=CARD_UNSETTLED, order__hold_until__lt=timezone.now()
+    )
+    ended = [
+        charging.end_unsent(payment, payment.give_up_reason or CancelReason.PAYMENT_EXPIRED)
+        for payment in overdue
+    ]
+    return sum(order.status not in CARD_UNSETTLED for order in ended)
