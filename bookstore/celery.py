@@ -1,9 +1,19 @@
 import os
 
-from celery import Celery
+from celery import Celery, signals
+
+from bookstore import tracing
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
 
 app = Celery("bookstore")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+tracing.configure()
+signals.worker_process_shutdown.connect(tracing.flush)
+
+
+@signals.setup_logging.connect
+def keep_the_logging_of_the_settings(**signal: object) -> None:
+    """Celery replaces the log handlers unless this signal has a receiver."""

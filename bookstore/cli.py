@@ -1,16 +1,59 @@
-"""The `bookstore` command: the local shop, and Django's commands against it."""
+"""The `bookstore` command, which `./dev` runs from a checkout."""
 
+import argparse
 import os
 import sys
 from pathlib import Path
 
+from django.core.management import execute_from_command_line
+
+from bookstore.sandbox.environment import PLACEHOLDERS
 from bookstore.sandbox.local import LocalShop
 from bookstore.sandbox.processes import SandboxError
 
+USAGE = """Run a bookshop on this machine.
+
+  up [--empty]       run the whole shop on loopback, fetching what is missing
+  import_books FILE  load a catalogue; --dry-run only reports
+  export_books       write the catalogue as CSV
+  drill              place orders while processes are killed, then audit the result
+  bench              run the benchmarks
+  test               run the tests (./dev in a checkout only)
+  COMMAND            any other Django command, against the local shop; `help` lists them
+
+BOOKSTORE_DIR (default .local) holds the shop's data. PORT (default 8000) is the shop's port."""
+
+# These never touch the local shop's database.
+STANDALONE = {"bench", "check", "compilemessages", "drill", "help", "makemessages"}
+
 
 def main() -> None:
-    shop = LocalShop(Path(os.environ.get("BOOKSTORE_DIR") or ".local"))
+    arguments = sys.argv[1:]
     try:
-        shop.manage(sys.argv[1:])
+        if not arguments or arguments[0] in ("-h", "--help"):
+            print(USAGE)
+        elif arguments[0] == "up":
+            up(arguments[1:])
+        elif arguments[0] in STANDALONE or "--help" in arguments:
+            os.environ.update(PLACEHOLDERS)
+            execute_from_command_line(["bookstore", *arguments])
+        else:
+            local_shop().manage(arguments)
     except SandboxError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def up(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("bookstore up", description="Run the whole shop on loopback.")
+    parser.add_argument("--empty", action="store_true", help="leave out the demo books")
+    options = parser.parse_args(arguments)
+    port = os.environ.get("PORT") or "8000"
+    if not port.isdecimal() or not 0 < int(port) < 65536:
+        raise SandboxError(f"PORT must be a number from 1 to 65535, not {port!r}.")
+    local_shop().up(port=int(port), demo=not options.empty)
+
+
+def local_shop() -> LocalShop:
+    return LocalShop(Path(os.environ.get("BOOKSTORE_DIR") or ".local").expanduser())

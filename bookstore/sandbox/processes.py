@@ -90,6 +90,10 @@ class Process:
     def start(self) -> Self:
         """Start it unless it runs, and wait until it answers."""
         self.spawn()
+        self.wait_until_ready()
+        return self
+
+    def wait_until_ready(self) -> None:
         try:
             wait_until(lambda: not self.alive or self.answers(), 120, what=self.name)
         except BaseException:
@@ -98,7 +102,6 @@ class Process:
         if not self.alive:
             self.kill()
             raise SandboxError(f"{self.name} did not start. From {self.log}:\n{self.output(2000)}")
-        return self
 
     def spawn(self) -> None:
         if self.alive:

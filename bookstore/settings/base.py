@@ -36,6 +36,19 @@ ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", *env.list("ALLOWED_HO
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = not SANDBOX
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$", r"^status$"]
+SECURE_HSTS_SECONDS = 0 if SANDBOX else 365 * 24 * 60 * 60
+# These two ask for HSTS on every subdomain and in browsers' built-in lists. That can cut off the
+# owner's other sites for a year, so it is not the shop's to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Who may say, in X-Forwarded-For and X-Forwarded-Proto, where a request came from.
+TRUSTED_PROXIES: list[str] = env.list(
+    "TRUSTED_PROXIES", default=[] if SANDBOX else ["127.0.0.1", "::1"]
+)
+PROXY_COUNT: int = env.int("PROXY_COUNT", default=1)
+if PROXY_COUNT < 1:
+    raise ImproperlyConfigured("PROXY_COUNT is at least 1. With no proxy, empty TRUSTED_PROXIES.")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
 # Each thread of a web process keeps one database connection.
 WEB_PROCESSES: int = env.int("WEB_PROCESSES", default=2)
@@ -73,8 +86,10 @@ if SANDBOX:
     INSTALLED_APPS.append("bookstore.sandbox")
 
 MIDDLEWARE = [
+    "bookstore.proxies.client_address_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "bookstore.tracing.request_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -129,3 +144,23 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
 
 OUTBOX: dict[str, Any] = {"CELERY_APP": "bookstore.celery.app", "SOURCE": SITE_URL}
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "bookstore.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Naming it drops Django's handler that mails tracebacks from inside the failing request.
+        "django": {"level": "WARNING"},
+        # bookstore.request already has a line for each 4xx.
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"level": "INFO", "propagate": True},
+        "gunicorn.access": {"level": "WARNING"},
+        **{
+            package: {"level": env.str("LOG_LEVEL", default="INFO").upper()}
+            for package in ("bookstore", "notifications", "ordering", "outbox")
+        },
+    },
+}

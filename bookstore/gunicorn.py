@@ -1,0 +1,22 @@
+"""The web server's settings: gunicorn -c python:bookstore.gunicorn"""
+
+import gc
+
+from bookstore import settings
+
+wsgi_app = "bookstore.wsgi:application"
+worker_class = "gthread"
+workers = settings.WEB_PROCESSES
+threads = settings.WEB_THREADS
+preload_app = True
+# Longer than checkout's deadline at the payment provider, so a shutdown cuts no payment short.
+graceful_timeout = 15
+control_socket_disable = True
+# bookstore.proxies alone decides whose forwarding headers count.
+forwarded_allow_ips = ""
+logconfig_dict = settings.LOGGING
+
+
+def when_ready(server: object) -> None:
+    """Keeps the collector off the loaded code, whose memory the forked workers then share."""
+    gc.freeze()

@@ -1,0 +1,193 @@
+"""The whole shop as processes on loopback. `up`, the tests, the drill and the benchmarks use it."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+
+from bookstore.sandbox.environment import PLACEHOLDERS
+from bookstore.sandbox.processes import HOST, Process, SandboxError, free_port
+from bookstore.sandbox.servers import Mailpit, Postgres, RabbitMQ, Redis
+
+DATABASE = "bookstore"
+POOLS = ("database", "payments", "external")
+PYTHON = (sys.executable, "-P", "-m")
+
+
+class Server(Process):
+    """A process that speaks HTTP."""
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}"
+
+    def client(self, timeout: float = 30) -> httpx.Client:
+        return httpx.Client(base_url=self.url, timeout=timeout, trust_env=False, verify=False)
+
+
+class Workers(Process):
+    """Every pool's Celery worker, under one parent. See `pools`."""
+
+    def __init__(self, folder: Path, env: Mapping[str, str]) -> None:
+        super().__init__("worker", [*PYTHON, "bookstore.sandbox.pools", *POOLS], folder, env=env)
+        self._pid_files = {pool: folder / f"worker-{pool}.pid" for pool in POOLS}
+
+    def pools(self) -> dict[str, int]:
+        """The pid of each pool that has connected to the broker."""
+        pids = {}
+        for pool, file in self._pid_files.items():
+            with suppress(FileNotFoundError, ValueError):  # not written yet
+                pids[pool] = int(file.read_text())
+        return pids
+
+    def prepare(self) -> None:
+        for file in self._pid_files.values():
+            file.unlink(missing_ok=True)
+
+    def answers(self) -> bool:
+        return len(self.pools()) == len(POOLS)
+
+
+class Stack:
+    """A shop whose data is in `folder`. Each attribute that is a `Process` can be harmed alone."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        port: int = 0,
+        demo: bool = True,
+        env: Mapping[str, str] | None = None,
+        broker: type[Redis | RabbitMQ] = Redis,
+    ) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder = folder = folder.resolve()
+        self.demo = demo
+        port, payments_port = port or free_port(), free_port()
+        self.url = f"http://{HOST}:{port}"
+        self.postgres = Postgres(folder)
+        self.broker = broker(folder)
+        self.mailpit = Mailpit(folder)
+        self.env = {
+            **PLACEHOLDERS,
+            **_secrets(folder / "secrets.json"),
+            "SITE_URL": self.url,
+            "DATABASE_URL": self.postgres.url(DATABASE),
+            "CELERY_BROKER_URL": self.broker.url(),
+            "EMAIL_URL": self.mailpit.smtp_url,
+            "SANDBOX_PAYMENTS_URL": f"http://{HOST}:{payments_port}",
+            **(env or {}),
+        }
+        self.admin = {"username": "admin", "password": self.env["SANDBOX_ADMIN_PASSWORD"]}
+        provider = [
+            *(*PYTHON, "bookstore.sandbox.provider", "--port", payments_port),
+            *("--data", folder / "payments", "--webhook-url", f"{self.url}/api/webhooks/stripe"),
+        ]
+        web = [*PYTHON, "gunicorn", "-c", "python:bookstore.gunicorn", "-b", f"{HOST}:{port}"]
+        # Beat's file only holds when each entry last ran, and a kill can leave it unreadable.
+        beat = [*PYTHON, "celery", "-A", "bookstore", "beat", "-S", "celery.beat.Scheduler"]
+        self.payments = Server("payments", provider, folder, env=self.env, port=payments_port)
+        self.web = Server("web", web, folder, env=self.env, port=port)
+        self.worker = Workers(folder, self.env)
+        self.beat = Process("beat", beat, folder, env=self.env)
+        self.relay = self.command("relay", "outbox_relay")
+        self.servers: list[Process] = [self.postgres, self.broker, self.mailpit, self.payments]
+        self.services: list[Process] = [self.web, self.worker, self.relay, self.beat]
+
+    def __enter__(self) -> Self:
+        try:
+            start_all(self.servers)
+            self.set_up_database()
+            start_all(self.services)
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    @property
+    def processes(self) -> list[Process]:
+        return [*self.servers, *self.services]
+
+    def set_up_database(self) -> None:
+        self.postgres.create_database(DATABASE)
+        self.manage("set_up_sandbox", *(["--demo"] if self.demo else []))
+
+    def heal(self) -> None:
+        """Thaw whatever is frozen and start whatever is down."""
+        for process in self.processes:
+            process.thaw()
+        start_all(self.servers)
+        start_all(self.services)
+
+    def stop(self) -> None:
+        for process in self.processes:
+            process.thaw()
+        # The services go first, so that they can finish their work on live servers.
+        for group in (self.services, self.servers):
+            for process in group:
+                process.ask_to_stop()
+            for process in group:
+                process.wait(20)
+                process.kill()
+
+    def command(self, name: str, *arguments: object) -> Process:
+        """One of Django's commands as a process of this shop, not started yet."""
+        return Process(name, [*PYTHON, "django", *arguments], self.folder, env=self.env)
+
+    def manage(self, *arguments: object) -> str:
+        """Run one of Django's commands to its end, and return what it printed."""
+        command = [*PYTHON, "django", *map(str, arguments)]
+        result = subprocess.run(command, env=os.environ | self.env, capture_output=True, text=True)
+        if result.returncode:
+            raise SandboxError(f"{arguments[0]} failed:\n{result.stdout}{result.stderr}")
+        return result.stdout
+
+    def sql(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+        with self.postgres.connect(DATABASE) as connection:
+            cursor = connection.execute(query, values or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def describe(self) -> dict[str, Any]:
+        """The contents of stack.json."""
+        return {
+            "web": self.url,
+            "mail": self.mailpit.url,
+            "payments": self.payments.url,
+            "admin": self.admin,
+            "env": self.env,
+            "pids": {process.name: process.pid for process in self.processes},
+            "pools": self.worker.pools(),
+        }
+
+
+def start_all(processes: list[Process]) -> None:
+    """Start them side by side, and wait for each."""
+    for process in processes:
+        process.spawn()
+    for process in processes:
+        process.wait_until_ready()
+
+
+def write_private(file: Path, content: object) -> None:
+    """Write JSON for the owner's eyes only. A reader never sees half of it."""
+    draft = file.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text(json.dumps(content, indent=2))
+    draft.replace(file)
+
+
+def _secrets(file: Path) -> dict[str, str]:
+    if not file.exists():
+        lengths = {"SECRET_KEY": 32, "METRICS_TOKEN": 16, "SANDBOX_ADMIN_PASSWORD": 8}
+        write_private(file, {name: secrets.token_hex(size) for name, size in lengths.items()})
+    return dict(json.loads(file.read_text()))
