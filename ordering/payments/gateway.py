@@ -123,7 +123,7 @@ class Gateway:
     def create(self, *, number: str, amount: int, currency: str, key: str) -> Intent:
         """Make a payment that moves no money until it is confirmed."""
         params = {
-            "amount": amount * _scale(currency),
+            "amount": stripe_amount(amount, currency),
             "currency": currency.lower(),
             "allowed_payment_method_types": ["card"],
             "description": f"Order {number}",
@@ -157,7 +157,7 @@ class Gateway:
     def refund(self, intent_id: str, *, amount: int, currency: str, key: str) -> ProviderRefund:
         params = {
             "payment_intent": intent_id,
-            "amount": amount * _scale(currency),
+            "amount": stripe_amount(amount, currency),
             "metadata": {"refund": key},
         }
         return _refund(self._call(self.api.refunds.create, params, _once(key)))
@@ -249,6 +249,11 @@ def _classify(error: stripe.StripeError) -> Exception:
 
 def _once(key: str) -> dict[str, str]:
     return {"idempotency_key": key}
+
+
+def stripe_amount(amount: int, currency: str) -> int:
+    """Our minor units as Stripe counts them."""
+    return amount * _scale(currency)
 
 
 def _scale(currency: str) -> int:

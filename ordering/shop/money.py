@@ -1,4 +1,4 @@
-"""Money is an integer of the currency's minor units. This module converts, divides and prints it."""
+"""Money is an integer of minor units. This module converts, divides and prints it."""
 
 from decimal import Decimal
 from fractions import Fraction
