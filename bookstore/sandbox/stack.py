@@ -91,8 +91,7 @@ class Stack:
             *("--data", folder / "payments", "--webhook-url", f"{self.url}/api/webhooks/stripe"),
         ]
         web = [*PYTHON, "gunicorn", "-c", "python:bookstore.gunicorn", "-b", f"{HOST}:{port}"]
-        # Beat's file only holds when each entry last ran, and a kill can leave it unreadable.
-        beat = [*PYTHON, "celery", "-A", "bookstore", "beat", "-S", "celery.beat.Scheduler"]
+        beat = [*PYTHON, "celery", "-A", "bookstore", "beat"]
         self.payments = Server("payments", provider, folder, env=self.env, port=payments_port)
         self.web = Server("web", web, folder, env=self.env, port=port)
         self.worker = Workers(folder, self.env)

@@ -14,6 +14,7 @@ from bookstore.sandbox.processes import SandboxError
 PACKAGES = {
     "servers": ["postgresql 17.*", "redis-server 8.*", "mailpit 1.*"],
     "rabbitmq": ["rabbitmq-server 4.*"],
+    "compose": ["docker-compose"],
 }
 
 

@@ -1,0 +1,101 @@
+# Bookstore in production, behind your own TLS proxy. See docs/deploy.md.
+name: bookstore
+
+x-shop: &shop
+  build: .
+  init: true
+  restart: unless-stopped
+  # A worker finishes the batch in hand before it exits.
+  stop_grace_period: 45s
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    SECRET_KEY: ${SECRET_KEY:?copy .env.example to .env and fill it in}
+    SITE_URL: ${SITE_URL:?set it in .env}
+    EMAIL_URL: ${EMAIL_URL:?set it in .env}
+    EMAIL_FROM: ${EMAIL_FROM:?set it in .env}
+    DATABASE_URL: postgres://bookstore:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/bookstore
+    CELERY_BROKER_URL: ${CELERY_BROKER_URL:-redis://redis:6379/0}
+    # The port is published on loopback only, so whoever reaches it through Docker's private
+    # network is the proxy on this host.
+    TRUSTED_PROXIES: ${TRUSTED_PROXIES:-127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+  logging: &logging
+    driver: local  # rotates, unlike the default
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    command: ["postgres", "-c", "max_connections=200"]
+    shm_size: 256m
+    environment:
+      POSTGRES_USER: bookstore
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP: while the image first sets the database up, it answers on the socket alone.
+      test: ["CMD", "pg_isready", "-h", "127.0.0.1", "-U", "bookstore"]
+      interval: 5s
+      retries: 12
+    logging: *logging
+
+  # Holds nothing that PostgreSQL cannot send again, so it has no volume.
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: ["redis-server", "--save", ""]
+    healthcheck:
+      test: ["CMD", "redis-cli", "ping"]
+      interval: 5s
+    logging: *logging
+
+  migrate:
+    <<: *shop
+    command: ["python", "manage.py", "migrate", "--no-input"]
+    restart: "no"
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  web:
+    <<: *shop
+    command: ["gunicorn", "-c", "python:bookstore.gunicorn", "-b", "0.0.0.0:8000"]
+    ports:
+      - 127.0.0.1:${PORT:-8000}:8000
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8000/healthz", timeout=5)
+      interval: 10s
+      start_period: 30s
+
+  worker-database:
+    <<: *shop
+    command: ["python", "manage.py", "outbox_worker", "database"]
+
+  worker-payments:
+    <<: *shop
+    command: ["python", "manage.py", "outbox_worker", "payments"]
+
+  worker-external:
+    <<: *shop
+    command: ["python", "manage.py", "outbox_worker", "external"]
+
+  beat:
+    <<: *shop
+    command: ["celery", "-A", "bookstore", "beat"]
+
+  relay:
+    <<: *shop
+    command: ["python", "manage.py", "outbox_relay"]
+
+volumes:
+  postgres:
