@@ -1,0 +1,28 @@
+"""The OUTBOX setting."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+
+
+@dataclass(frozen=True)
+class Options:
+    # Dotted path of the project's Celery app. Needed unless Django imports it at start-up.
+    CELERY_APP: str = ""
+    # The `source` of every envelope.
+    SOURCE: str = "django"
+    # Seconds that a silent worker keeps its batch. Too low: a short stall repeats an external
+    # call. Too high: the batch of a dead worker waits that long.
+    LEASE: float = 15
+    # Seconds between the relay's sweeps. Too low: an idle site does needless work. Too high:
+    # retries and delayed messages are late, and so is everything when beat runs alone.
+    TICK: float = 1
+    # Where `outbox_schemas` keeps its snapshot.
+    SCHEMAS: str | Path = "outbox-schemas.json"
+    # The page that `outbox_catalogue` writes. The AsyncAPI document goes beside it.
+    CATALOGUE: str | Path = "docs/events.md"
+
+
+def options() -> Options:
+    return Options(**getattr(settings, "OUTBOX", {}))

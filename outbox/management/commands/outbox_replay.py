@@ -1,0 +1,75 @@
+import time
+from datetime import datetime
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
+
+from outbox import replay
+from outbox.models import Delivery, Replay
+from outbox.publishing import nudge
+from outbox.registry import Consumer, consumers
+from outbox.relay import advance_replay
+
+
+def moment(text: str) -> datetime:
+    parsed = datetime.fromisoformat(text)
+    return parsed if timezone.is_aware(parsed) else timezone.make_aware(parsed)
+
+
+class Command(BaseCommand):
+    help = "Give a consumer the retained messages that it has not handled. Rerun it to resume."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("consumer", choices=sorted(consumers))
+        parser.add_argument("--since", type=moment, help="an ISO date or time to start from")
+        modes = parser.add_mutually_exclusive_group()
+        for mode, help in {
+            Replay.Mode.AGAIN: "also give it the messages that it has handled",
+            Replay.Mode.REBUILD: "call its reset function, then give it the whole log",
+        }.items():
+            modes.add_argument(
+                f"--{mode}", dest="mode", action="store_const", const=mode, help=help
+            )
+        parser.add_argument(
+            "--external-effects",
+            action="store_true",
+            help="allow a consumer that sends email or calls providers",
+        )
+
+    def handle(
+        self,
+        consumer: str,
+        mode: Replay.Mode | None,
+        since: datetime | None,
+        external_effects: bool,
+        **_: Any,
+    ) -> None:
+        if Replay.objects.filter(consumer=consumer).exists():
+            self.stdout.write(f"Resuming the replay of {consumer} that is under way.")
+        else:
+            try:
+                replay.request(
+                    consumers[consumer],
+                    mode or Replay.Mode.MISSED,
+                    since=since,
+                    external_effects=external_effects,
+                )
+            except replay.Refused as error:
+                raise CommandError(error) from error
+        self.queue(consumers[consumer])
+        nudge(consumer)
+        waiting = Delivery.objects.filter(consumer=consumer).count()
+        self.stdout.write(f"Queued. {consumer} has {waiting} deliveries for its workers.")
+
+    def queue(self, consumer: Consumer) -> None:
+        shown = ""
+        while state := Replay.objects.filter(consumer=consumer.name).first():
+            if state.until is None:
+                progress = "Waiting for running batches and open transactions to end."
+            else:
+                progress = f"Read {state.cursor / max(state.until, 1):.0%} of the log."
+            if progress != shown:
+                self.stdout.write(shown := progress)
+            if not advance_replay(consumer):
+                time.sleep(0.2)

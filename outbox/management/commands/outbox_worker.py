@@ -1,0 +1,41 @@
+import argparse
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from outbox.broker import TICK_QUEUE, project_app
+from outbox.registry import consumers
+
+# Beat's tick and the project's own tasks, which must not wait for a consumer's slot.
+HOUSEKEEPING_SLOTS = 2
+
+
+class Command(BaseCommand):
+    help = "Run a Celery worker for one pool, with a process for each batch that may be in flight."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        pools = {"database", "external"} | {consumer.pool for consumer in consumers.values()}
+        parser.add_argument("pool", choices=sorted(pools))
+        parser.add_argument("celery", nargs=argparse.REMAINDER, help="passed to `celery worker`")
+
+    def handle(self, pool: str, celery: list[str], **_: Any) -> None:
+        app = project_app()
+        members = [consumer for consumer in consumers.values() if consumer.pool == pool]
+        queues = [consumer.queue for consumer in members]
+        slots = sum(consumer.concurrency for consumer in members)
+        if pool == "database":
+            queues += [TICK_QUEUE, app.conf.task_default_queue]
+            slots += HOUSEKEEPING_SLOTS
+        app.worker_main(
+            [
+                "worker",
+                f"--hostname={pool}@%h",
+                # With no queue named, Celery would serve them all.
+                f"--queues={','.join(queues) or f'{TICK_QUEUE}-{pool}'}",
+                f"--concurrency={slots or 1}",
+                "--without-gossip",
+                "--without-mingle",
+                "--without-heartbeat",
+                *celery,
+            ]
+        )

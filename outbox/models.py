@@ -1,0 +1,276 @@
+"""The outbox's tables.
+
+The links to Message have no database constraint: checking one would cost a row lock for every
+delivery. Pruning alone deletes messages, and it leaves any that a delivery still names.
+"""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from outbox.messages import Envelope
+
+
+class Message(models.Model):
+    """One entry in the log."""
+
+    uuid = models.UUIDField()
+    type = models.TextField(db_collation="C")
+    version = models.IntegerField()
+    source = models.TextField()
+    time = models.DateTimeField()
+    key = models.TextField(db_collation="C")
+    correlation_id = models.TextField(db_collation="C")
+    causation_id = models.TextField(blank=True)
+    traceparent = models.TextField(blank=True)
+    topic = models.TextField()
+    # JSON kept as text, because jsonb refuses a NUL in a string.
+    data = models.TextField()
+    due_at = models.DateTimeField()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["uuid"], name="outbox_message_uuid"),  # search in the admin
+            models.Index(fields=["key"], name="outbox_message_key"),  # one key's history
+            models.Index(fields=["correlation_id"], name="outbox_message_story"),  # the timeline
+            models.Index(fields=["type", "due_at"], name="outbox_message_age"),  # pruning
+        )
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.key}"
+
+    @property
+    def envelope(self) -> Envelope:
+        return Envelope(
+            str(self.uuid),
+            self.type,
+            self.version,
+            self.source,
+            self.time,
+            self.key,
+            self.correlation_id,
+            self.causation_id,
+            self.traceparent,
+        )
+
+
+class Subscription(models.Model):
+    """A consumer as publishers see it. `migrate` keeps these in step with the code."""
+
+    name = models.TextField(primary_key=True, db_collation="C")
+    regex = models.TextField()
+    paused = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = "consumer"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Delivery(models.Model):
+    """A message that one consumer has yet to finish with. It is in flight while a Lease lists it."""
+
+    class State(models.TextChoices):
+        DELAYED = "delayed", "Delayed"
+        READY = "ready", "Ready"
+        PARKED = "parked", "Waiting behind its key"
+        RETRYING = "retrying", "Waiting to retry"
+        DEAD = "dead", "Dead letter"
+
+    consumer = models.TextField(db_collation="C")
+    message = models.ForeignKey(
+        Message, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="deliveries"
+    )
+    key = models.TextField(db_collation="C")
+    position = models.BigIntegerField()
+    state = models.TextField(choices=State)
+    # From when it counts as waiting, and when a delay or a backoff ends.
+    since = models.DateTimeField()
+    due_at = models.DateTimeField()
+    attempts = models.IntegerField(db_default=0)
+    # It was in a batch that failed as a whole, so it now runs alone.
+    suspect = models.BooleanField(db_default=False)
+    # The latest failure's cause, and the circuit's recoveries at the latest provider failure.
+    cause = models.TextField(db_default="", blank=True)
+    recoveries = models.BigIntegerField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        constraints = (
+            models.UniqueConstraint(fields=["message", "consumer"], name="outbox_delivery_once"),
+        )
+        indexes = (
+            # The front of a consumer's queue.
+            models.Index(
+                fields=["consumer", "position"],
+                condition=Q(state="ready"),
+                name="outbox_delivery_ready",
+            ),
+            # The head of a key, and what follows it.
+            models.Index(
+                fields=["key", "consumer", "position"],
+                condition=~Q(state="delayed"),
+                name="outbox_delivery_line",
+            ),
+            # Delays and backoffs that have ended, and the dead letters.
+            models.Index(
+                fields=["state", "consumer", "due_at"],
+                condition=Q(state__in=["delayed", "retrying", "dead"]),
+                name="outbox_delivery_due",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.key} to {self.consumer}"
+
+
+class Lease(models.Model):
+    """A batch in flight. Whoever deletes the row takes the batch back from its worker."""
+
+    id = models.UUIDField(primary_key=True)
+    consumer = models.TextField(db_collation="C")
+    deliveries = ArrayField(models.BigIntegerField())
+    keys = ArrayField(models.TextField())
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    # Set by the one worker that starts it.
+    holder = models.UUIDField(null=True)
+    started_at = models.DateTimeField(null=True)
+    # The delivery that is running alone, and is to blame if the worker dies.
+    running = models.BigIntegerField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["consumer"], name="outbox_lease_consumer"),)  # the relay
+
+    def __str__(self) -> str:
+        return f"{len(self.deliveries)} to {self.consumer}"
+
+
+class ProcessedMessage(models.Model):
+    """A consumer has finished with a message, and is not given it again."""
+
+    class Outcome(models.TextChoices):
+        HANDLED = "handled"
+        EXPIRED = "expired"
+        SKIPPED = "skipped"
+
+    consumer = models.TextField(db_collation="C")
+    message = models.ForeignKey(
+        Message, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="processed"
+    )
+    outcome = models.TextField(choices=Outcome)
+    time = models.DateTimeField()
+    seconds = models.FloatField(db_default=0)
+    # Who skipped it, and why.
+    author = models.TextField(db_default="", blank=True)
+    reason = models.TextField(db_default="", blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["message", "consumer"], name="outbox_processed_once"),
+        )
+        indexes = (models.Index(fields=["time"], name="outbox_processed_time"),)  # recent rates
+
+    def __str__(self) -> str:
+        return f"Message {self.message_id} {self.outcome} by {self.consumer}"
+
+
+class Failure(models.Model):
+    """One failed try at a delivery."""
+
+    consumer = models.TextField(db_collation="C")
+    message = models.ForeignKey(
+        Message, models.DO_NOTHING, db_constraint=False, related_name="failures"
+    )
+    time = models.DateTimeField()
+    # Which attempt it used up. Empty if it cost none.
+    attempt = models.IntegerField(null=True, blank=True)
+    # The exception's class and where it was raised. Unlike the texts below, it names no person.
+    cause = models.TextField()
+    error = models.TextField(blank=True)
+    traceback = models.TextField(blank=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["time"], name="outbox_failure_time"),)  # recent failures
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class CircuitState(models.Model):
+    """A circuit that has failed at least once. It is open while it has a next trial."""
+
+    name = models.TextField(primary_key=True)
+    failures = models.IntegerField()
+    recoveries = models.BigIntegerField()
+    next_trial_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Allowance(models.Model):
+    """How much of its rate limit a consumer has spent."""
+
+    consumer = models.TextField(primary_key=True)
+    spent_until = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.consumer
+
+
+class Replay(models.Model):
+    """A replay being queued. Its consumer is given nothing until this row is gone."""
+
+    class Mode(models.TextChoices):
+        MISSED = "missed"
+        AGAIN = "again"
+        REBUILD = "rebuild"
+
+    consumer = models.TextField(primary_key=True, db_collation="C")
+    mode = models.TextField(choices=Mode)
+    since = models.DateTimeField(null=True)
+    # The transactions that were publishing when the replay began.
+    publishers = ArrayField(models.TextField(), null=True)
+    # Message ids: the last one queued, and the last one to queue.
+    cursor = models.BigIntegerField(default=0)
+    until = models.BigIntegerField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.consumer
+
+
+class PrunedType(models.Model):
+    """A message type of which the log no longer holds every message."""
+
+    type = models.TextField(primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.type
+
+
+class Heartbeat(models.Model):
+    """When "beat" (through a worker) and "relay" (the listener) last swept."""
+
+    name = models.TextField(primary_key=True)
+    time = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name

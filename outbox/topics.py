@@ -1,0 +1,47 @@
+"""Topic patterns: `*` stands for one word and `#` for any number of words."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum
+from itertools import product
+from typing import Literal, get_args, get_origin
+
+from outbox.messages import Payload, routing_word
+
+PATTERN = re.compile(r"(\*|#|[a-z0-9_-]+)(\.(\*|#|[a-z0-9_-]+))*")
+WILDCARDS = {"*": r"[.][^.]+", "#": r"(?:[.][^.]+)*"}
+
+
+def to_regex(patterns: Iterable[str]) -> str:
+    """One expression, the same in Python and PostgreSQL, for a topic with a dot put before it."""
+    choices = (
+        "".join(WILDCARDS.get(word, f"[.]{word}") for word in pattern.split("."))
+        for pattern in patterns
+    )
+    return f"^(?:{'|'.join(choices)})$"
+
+
+def sql_match(regex: str, type: str, topic: str) -> str:
+    """The SQL condition that a subscription takes a message, from three SQL expressions."""
+    return f"('.' || {type} ~ {regex} OR '.' || {topic} ~ {regex})"
+
+
+def matches(patterns: Iterable[str], cls: type[Payload]) -> list[bool]:
+    """For each topic that a message of this class can have, whether the patterns take it."""
+    patterns = list(patterns)
+    regex = re.compile(to_regex(patterns))
+    kind = cls.__kind__
+    if regex.match(f".{kind.type}"):
+        return [True]
+    named = {word for pattern in patterns for word in pattern.split(".")} - set(WILDCARDS)
+    words = [_words(cls.model_fields[name].annotation) or [*named, "_"] for name in kind.route_by]
+    return [bool(regex.match(".".join(["", kind.type, *some]))) for some in product(*words)]
+
+
+def _words(annotation: object) -> list[str]:
+    """The routing words of a field with a closed set of values, else none."""
+    if get_origin(annotation) is Literal:
+        return [routing_word(value) for value in get_args(annotation)]
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return [routing_word(member) for member in annotation]
+    return ["true", "false"] if annotation is bool else []

@@ -1,0 +1,356 @@
+"""One batch: exactly one effect for each message, and blame only where it is due."""
+
+import sys
+import threading
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+from django.db import DatabaseError, connection, transaction
+
+import outbox
+from outbox import db, operations, testing
+from outbox.models import Delivery, Failure, Message, ProcessedMessage
+from outbox.worker import work
+from tests.outbox.notes import (
+    HOUR,
+    Written,
+    dead_letters,
+    deliver,
+    effect,
+    effects,
+    in_thread,
+    lease,
+    open_transaction,
+    write,
+)
+
+
+def recorder(name):
+    def record(event: Written):
+        effect(event, name)
+
+    return record
+
+
+def test_two_consumers_given_a_task_twice_at_once_have_one_effect_each(consumer):
+    consumer("one")(recorder("one"))
+    consumer("two", external=True)(recorder("two"))
+    write(1)
+    tasks, gate = lease() * 2, threading.Barrier(4)
+    for thread in [in_thread(lambda task: (gate.wait(), work(*task)), task) for task in tasks]:
+        thread.join()
+    assert (effects("one"), effects("two")) == ([1], [1])
+
+
+@pytest.mark.parametrize("external", [False, True])
+def test_a_second_delivery_of_a_processed_message_has_no_effect(consumer, external):
+    consumer("notes", external=external)(recorder(""))
+    write(1)
+    twin = Delivery.objects.get()
+    testing.deliver()
+    twin.save()
+    testing.deliver()
+    assert effects() == [1]
+    assert not Delivery.objects.exists()
+
+
+def test_only_an_external_handler_runs_outside_a_transaction(consumer):
+    inside = {}
+
+    def note(name):
+        def handle(event: Written):
+            inside[name] = connection.in_atomic_block
+
+        return handle
+
+    consumer("database")(note("database"))
+    consumer("external", external=True)(note("external"))
+    write(1)
+    testing.deliver()
+    assert inside == {"database": True, "external": False}
+
+
+def raises():
+    raise ValueError("no")
+
+
+def swallows_a_database_error():
+    with suppress(DatabaseError):
+        db.query("SELECT 1 / 0")
+
+
+def sleeps_and_swallows_exceptions():
+    with suppress(Exception):
+        time.sleep(60)
+
+
+@pytest.mark.parametrize(
+    "misbehave",
+    [
+        raises,
+        sys.exit,
+        swallows_a_database_error,
+        lambda: transaction.set_rollback(True),
+        sleeps_and_swallows_exceptions,
+        lambda: db.query("SELECT pg_sleep(60)"),
+        lambda: db.execute("INSERT INTO effect (consumer, code) VALUES ('', 7), ('', 7)"),
+    ],
+    ids=["raises", "exits", "swallows", "rolls back", "hangs", "hangs in SQL", "fails at commit"],
+)
+def test_a_bad_message_costs_its_batch_neighbours_nothing(consumer, misbehave):
+    @consumer("notes", concurrency=1, attempts=2, time_limit=timedelta(seconds=0.3))
+    def handle(event: Written):
+        effect(event)
+        if event.n == 3:
+            misbehave()
+
+    write(1, 2, 3, 4, 5)
+    deliver(3)
+    assert sorted(effects()) == [1, 2, 4, 5]
+    dead = dead_letters().get()
+    assert list(Failure.objects.order_by("id").values_list("message", "attempt")) == [
+        (dead.message_id, 1),
+        (dead.message_id, 2),
+    ]
+
+
+def test_a_hook_that_raises_after_the_commit_repeats_nothing(consumer):
+    @consumer("notes", concurrency=1)
+    def handle(event: Written):
+        effect(event)
+        transaction.on_commit(raises)
+
+    write(1, 2, 3)
+    deliver()
+    write(4)
+    deliver(3)
+    assert effects() == [1, 2, 3, 4]
+    assert not Delivery.objects.exists()
+
+
+def test_a_batch_commits_before_it_has_too_many_savepoints(consumer):
+    @consumer("notes", concurrency=1)
+    @transaction.atomic
+    def handle(event: Written):
+        effect(event)
+        transactions.append(db.query("SELECT pg_current_xact_id()::text")[0])
+
+    transactions = []
+    write(*range(150))
+    testing.deliver()
+    assert effects() == list(range(150))
+    assert 1 < max(map(transactions.count, transactions)) < 64
+
+
+def test_waiting_for_a_lock_costs_no_attempt(consumer):
+    @consumer("notes", attempts=1, time_limit=timedelta(seconds=0.4))
+    def handle(event: Written):
+        db.query("SELECT pg_advisory_xact_lock(7)")
+        effect(event)
+
+    write(1)
+    with open_transaction(lambda: db.query("SELECT pg_advisory_xact_lock(7)")):
+        deliver(2)
+    deliver(2)
+    assert effects() == [1]
+    assert set(Failure.objects.values_list("attempt", flat=True)) == {None}
+
+
+def test_a_worker_that_has_lost_its_lease_settles_nothing(consumer):
+    stalled, thawed = threading.Event(), threading.Event()
+
+    @consumer("notes")
+    def handle(event: Written):
+        effect(event)
+        if not stalled.is_set():
+            stalled.set()
+            thawed.wait(30)
+
+    write(1)
+    first = in_thread(work, *lease()[0])
+    assert stalled.wait(30)
+    testing.advance(HOUR)
+    deliver(2)
+    assert effects() == [1]
+    thawed.set()
+    first.join()
+    assert effects() == [1]
+
+
+def test_an_external_handler_is_not_called_once_the_lease_is_gone(consumer):
+    @consumer("notes", external=True, concurrency=1)
+    def handle(event: Written):
+        effect(event)
+        db.execute("DELETE FROM outbox_lease")
+
+    write(1, 2)
+    work(*lease()[0])
+    assert effects() == [1]
+    assert Delivery.objects.count() == 2
+
+
+def test_a_lease_is_renewed_while_its_handler_runs(consumer, settings):
+    settings.OUTBOX = {"LEASE": 1.5}
+
+    @consumer("notes", external=True)
+    def handle(event: Written):
+        ends = time.monotonic() + 2.5
+        while time.monotonic() < ends:
+            assert lease() == []
+        effect(event)
+
+    write(1)
+    testing.deliver()
+    assert effects() == [1]
+
+
+def test_a_task_that_the_broker_lost_is_sent_again_at_no_cost(consumer):
+    consumer("notes", attempts=1)(recorder(""))
+    write(1)
+    for _ in range(3):
+        assert len(lease()) == 1
+        assert lease() == []
+        testing.advance(HOUR)
+    testing.deliver()
+    assert effects() == [1]
+
+
+def test_batches_in_flight_are_bounded_under_any_backlog(consumer):
+    consumer("notes", external=True, concurrency=2)(recorder(""))
+    write(*range(200))
+    assert len(lease() + lease()) == 2
+
+
+def test_the_wait_doubles_with_jitter_until_the_attempts_run_out(consumer):
+    @consumer("notes", attempts=4, backoff=timedelta(minutes=1))
+    def handle(event: Written):
+        raise outbox.Retry("not yet")
+
+    write(*range(10))
+    for minutes in 1, 2, 4:
+        deliver()
+        waits = db.query("SELECT due_at - now() FROM outbox_delivery WHERE state = 'retrying'")
+        assert len(waits) == 10
+        assert all(0.4 < wait / timedelta(minutes=minutes) <= 1 for (wait,) in waits)
+        assert max(waits)[0] - min(waits)[0] > timedelta(seconds=2)
+        testing.advance(HOUR)
+    deliver(2)
+    assert dead_letters().count() == 10
+    assert Failure.objects.filter(traceback__contains='raise outbox.Retry("not yet")').count() == 40
+
+
+def test_later_costs_no_attempt_and_holds_the_key(consumer):
+    calls = []
+
+    @consumer("notes", attempts=1)
+    def handle(event: Written):
+        calls.append(event.n)
+        if len(calls) < 4:
+            raise outbox.Later(timedelta(minutes=50))
+
+    write(1, 2, key="k")
+    deliver(2, every=timedelta(minutes=49))
+    assert calls == [1]
+    deliver(4)
+    assert calls == [1, 1, 1, 1, 2]
+    assert not Failure.objects.exists()
+
+
+@pytest.mark.parametrize("text", ["a\0b", "a\ud800b", "x" * 10**7], ids=["nul", "half", "huge"])
+def test_any_error_text_is_recorded_and_reaches_the_dead_letters(consumer, text):
+    @consumer("notes", attempts=2)
+    def handle(event: Written):
+        raise RuntimeError(text)
+
+    write(1)
+    deliver(2)
+    assert dead_letters().get().cause == "RuntimeError in tests.outbox.test_worker.handle"
+    assert [failure.error[:15] for failure in Failure.objects.all()] == [
+        f"RuntimeError: {text[0]}"
+    ] * 2
+    assert len(Failure.objects.first().traceback) < 30_000
+
+
+def test_failure_texts_can_be_erased_and_stay_out_of_the_log(consumer, caplog):
+    @consumer("notes")
+    def handle(event: Written):
+        raise outbox.Never("ada@" + "example.com")
+
+    write(1, key="ada")
+    write(2, key="other")
+    deliver()
+    operations.skip(dead_letters(), author="olga", reason="wrote to ada@example.com")
+    operations.erase_failures(["ada"])
+    for model in Failure, ProcessedMessage:
+        assert "ada@example" not in str(list(model.objects.filter(message__key="ada").values()))
+        assert "ada@example" in str(list(model.objects.filter(message__key="other").values()))
+    assert "Never" in caplog.text and "ada@example" not in caplog.text
+
+
+def test_a_message_that_cannot_be_decoded_is_shown_and_the_rest_flow(consumer):
+    consumer("notes", attempts=2)(recorder(""))
+    broken, newer, _ = write(1, 2, 3)
+    Message.objects.filter(uuid=broken.id).update(data="{not json")
+    Message.objects.filter(uuid=newer.id).update(version=9)
+    deliver()
+    assert effects() == [3]
+    assert dict(Delivery.objects.values_list("key", "state")) == {
+        broken.key: "dead",
+        newer.key: "retrying",
+    }
+
+
+def test_an_expired_message_is_recorded_and_not_handled(consumer):
+    consumer("sms", external=True, expires=timedelta(days=1))(recorder(""))
+    write(1, key="k")
+    write(2, key="k", delay=timedelta(hours=60))
+    testing.advance(timedelta(days=3))
+    testing.deliver()
+    assert effects() == [2]
+    outcomes = ProcessedMessage.objects.order_by("id").values_list("outcome", flat=True)
+    assert list(outcomes) == ["expired", "handled"]
+
+
+def test_a_batch_handler_takes_a_list_and_a_bad_member_is_found(consumer):
+    sizes = []
+
+    @consumer("notes", concurrency=1, attempts=1)
+    def project(events: list[Written]):
+        sizes.append(len(events))
+        for event in events:
+            effect(event)
+            assert event.n != 13
+
+    write(*range(10))
+    testing.deliver()
+    assert sizes == [10]
+    write(11, 12, 13, 14)
+    deliver()
+    assert effects() == [*range(10), 11, 12, 14]
+    assert dead_letters().count() == Failure.objects.count() == 1
+
+
+def test_a_paused_consumer_starts_nothing_and_misses_nothing(consumer):
+    consumer("notes")(recorder(""))
+    write(1, key="k")
+    [queued] = lease()
+    operations.pause("notes")
+    write(2, key="k")
+    work(*queued)
+    deliver(2)
+    assert effects() == []
+    operations.resume("notes")
+    testing.deliver()
+    assert effects() == [1, 2]
+
+
+def test_deliver_fails_the_test_when_a_handler_fails(consumer):
+    @consumer("notes")
+    def handle(event: Written):
+        raise KeyError("missing")
+
+    write(1)
+    with pytest.raises(AssertionError, match="(?s)notes failed.*KeyError: 'missing'"):
+        testing.deliver()
