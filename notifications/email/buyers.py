@@ -1,0 +1,127 @@
+"""Every email to a buyer. One consumer sends them all, so an order's emails keep their order."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.mail import EmailMessage
+from django.utils import translation
+
+import outbox
+from notifications.commands import ResendEmail, SendOrderLinks
+from notifications.email import smtp
+from notifications.email.compose import compose
+from notifications.models import Channel, Kind, Notification, State
+from notifications.news import kind_of, tell
+from notifications.receipt import receipt_of
+from notifications.refusals import Refused
+from ordering import events
+from ordering.orders.buyers import find_buyer
+from ordering.orders.models import Order
+from ordering.shop.models import Shop
+from outbox.models import Delivery
+
+CONSUMER = "mail.buyers"
+# An address that is put off this often counts as refused. A mistyped domain is put off for ever,
+# and would otherwise end as a dead letter that holds back the order's later emails.
+MAX_DEFERRALS = 12
+MAX_LINKS = 20
+
+
+@outbox.consumer(
+    CONSUMER,
+    external=True,
+    concurrency=2,
+    attempts=MAX_DEFERRALS + 4,
+    circuit=smtp.SMTP,
+    alert_after=timedelta(minutes=10),
+)
+def email_the_buyer(
+    message: events.OrderAwaitingTransfer
+    | events.OrderActionRequired
+    | events.OrderConfirmed
+    | events.OrderPacked
+    | events.OrderShipped
+    | events.OrderCollected
+    | events.OrderCancelled
+    | events.OrderRefunded
+    | events.OrderRefundFailed
+    | ResendEmail
+    | SendOrderLinks,
+) -> None:
+    buyer = find_buyer(message.number)
+    if buyer is None:
+        return
+    order = buyer.order
+    kind: str | None
+    if isinstance(message, ResendEmail):
+        earlier = Notification.objects.filter(pk=message.notification_id).first()
+        kind, amount = (earlier.kind, earlier.amount) if earlier else (None, 0)
+    elif isinstance(message, SendOrderLinks):
+        kind, amount = Kind.LINKS, 0
+    else:
+        kind, amount = kind_of(message, order), getattr(message, "amount", 0)
+    if kind is None:
+        return
+    entry = Notification(
+        order_number=order.number,
+        channel=Channel.EMAIL,
+        message_id=message.envelope.id,
+        kind=kind,
+        amount=amount,
+    )
+    with translation.override(buyer.language):
+        email = _write(entry, order)
+    _send(email, entry)
+
+
+def email_state(order: Order) -> str:
+    """How the order's latest email stands: "waiting", a `State`, or "" if there is none."""
+    # Asked in this order, since a worker writes the log before it removes the delivery.
+    if (
+        Delivery.objects.filter(consumer=CONSUMER, key=order.number)
+        .exclude(state="delayed")
+        .exists()
+    ):
+        return "waiting"
+    log = Notification.objects.filter(order_number=order.number, channel=Channel.EMAIL)
+    return log.values_list("state", flat=True).last() or ""
+
+
+def _write(entry: Notification, order: Order) -> EmailMessage:
+    shop = Shop.current()
+    news = tell(entry.kind, order, shop, entry.amount)
+    context: dict[str, Any] = {"order": order, "news": news, "kind": entry.kind}
+    if entry.kind == Kind.LINKS:
+        template, entry.subject = "links", news.headline
+        context["orders"] = Order.objects.of_buyer(order.email).order_by("-id")[:MAX_LINKS]
+    else:
+        template = "order"
+        entry.subject = f"{news.headline} ({order.number})"
+        context |= {"receipt": receipt_of(order, shop), "link": order.page_url}
+    return compose(
+        template,
+        to=order.email,
+        subject=entry.subject,
+        message_id=entry.message_id,
+        shop=shop,
+        context=context,
+    )
+
+
+def _send(email: EmailMessage, entry: Notification) -> None:
+    try:
+        smtp.send(email)
+    except Refused as refusal:
+        entry.state, entry.detail = State.REFUSED, str(refusal)
+        if not refusal.permanent:
+            earlier = Notification.objects.filter(
+                order_number=entry.order_number, channel=Channel.EMAIL, message_id=entry.message_id
+            ).first()
+            entry.deferrals = 1 + (earlier.deferrals if earlier else 0)
+            if entry.deferrals < MAX_DEFERRALS:
+                entry.state = State.DEFERRED
+    else:
+        entry.state = State.SENT
+    entry.record()
+    if entry.state == State.DEFERRED:
+        raise outbox.Retry(f"The mail server put this email off: {entry.detail}")

@@ -1,0 +1,42 @@
+"""Builds an email of the shop, in text and HTML, from a pair of templates."""
+
+from email.headerregistry import Address
+from email.utils import parseaddr
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.template.loader import render_to_string
+
+from ordering.shop.models import Shop
+
+
+def sender() -> str:
+    return parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+
+
+def compose(
+    template: str, *, to: str, subject: str, message_id: str, shop: Shop, context: dict[str, Any]
+) -> EmailMultiAlternatives:
+    """The Message-ID comes from `message_id`, so that a repeat after a crash is recognisable."""
+    context = {**context, "shop": shop, "subject": subject}
+    user, _, domain = sender().rpartition("@")
+    email = EmailMultiAlternatives(
+        subject=_one_line(subject),
+        body=render_to_string(f"notifications/{template}.txt", context),
+        from_email=str(Address(_one_line(shop.name), user, domain)),
+        to=[to],
+        reply_to=[shop.email] if shop.email else [],
+        headers={
+            "Message-ID": f"<{message_id}@{domain.encode('idna').decode()}>",
+            "Auto-Submitted": "auto-generated",
+        },
+    )
+    html = render_to_string(f"notifications/{template}.html", context)
+    email.attach_alternative(html, "text/html")
+    return email
+
+
+def _one_line(text: str) -> str:
+    # Mail programs would read "=?" as the start of an encoded word, which can hide anything.
+    return " ".join(text.split()).replace("=?", "= ?")

@@ -1,0 +1,68 @@
+"""The log of what each buyer was told."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class Channel(models.TextChoices):
+    EMAIL = "email", "Email"
+    SMS = "sms", "Text message"
+
+
+class Kind(models.TextChoices):
+    AWAITING_TRANSFER = "awaiting_transfer", "How to pay"
+    ACTION_REQUIRED = "action_required", "Approve the payment"
+    CONFIRMED = "confirmed", "Confirmation"
+    PACKED = "packed", "Ready to collect"
+    SHIPPED = "shipped", "Shipped"
+    COLLECTED = "collected", "Collected"
+    CANCELLED = "cancelled", "Cancellation"
+    REFUNDED = "refunded", "Refund"
+    REFUND_FAILED = "refund_failed", "Failed refund"
+    LINKS = "links", "Links to orders"
+
+
+class State(models.TextChoices):
+    SENT = "sent", "Sent"
+    DEFERRED = "deferred", "Put off by the mail server"
+    REFUSED = "refused", "Refused"
+
+
+class Notification(models.Model):
+    """One email or text message.
+
+    It names no recipient. A worker writes it after sending, when the buyer may have just been
+    erased, and must not bring their address back.
+    """
+
+    order_number = models.TextField()
+    channel = models.CharField(max_length=10, choices=Channel)
+    message_id = models.TextField(help_text="The outbox message that caused it.")
+    kind = models.CharField(max_length=20, choices=Kind)
+    amount = models.PositiveBigIntegerField(default=0, help_text="Of a refund, in minor units.")
+    subject = models.TextField()
+    state = models.CharField(max_length=10, choices=State)
+    detail = models.TextField(blank=True, help_text="The provider's reason for not sending it.")
+    deferrals = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (
+            # Also the index for an order's log.
+            models.UniqueConstraint(
+                fields=["order_number", "channel", "message_id"], name="one_entry_per_message"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.subject
+
+    def record(self) -> None:
+        """Saves this entry over that of an earlier try at the same message."""
+        Notification.objects.bulk_create(
+            [self],
+            update_conflicts=True,
+            unique_fields=["order_number", "channel", "message_id"],
+            update_fields=["state", "detail", "deferrals", "created_at"],
+        )
