@@ -10,3 +10,4 @@ LANGUAGE_CODE = env.str("LANGUAGE_CODE", default="en")
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "locale"]
+CSRF_FAILURE_VIEW = "bookstore.storefront.views.site.stale_form"

@@ -1,3 +1,37 @@
-from django.urls import URLPattern, URLResolver
+from django.contrib.sitemaps import views as sitemaps
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from bookstore.storefront.views import books, cart, checkout, crawlers, orders, site
+
+app_name = "storefront"
+
+urlpatterns = [
+    path("", books.books, name="books"),
+    path("books/<int:pk>/<str:slug>/", books.book, name="book"),
+    path("covers/<int:pk>/<slug:version>", books.cover, name="cover"),
+    path("authors/", books.authors, name="authors"),
+    path("categories/", books.categories, name="categories"),
+    path("cart/", cart.show, name="cart"),
+    path("cart/<int:pk>/", cart.change, name="change_cart"),
+    path("checkout/", checkout.checkout, name="checkout"),
+    path("orders/", orders.lost_link, name="lost_link"),
+    path("orders/<slug:token>/", orders.show, name="order"),
+    path("orders/<slug:token>/approve/", orders.approve, name="approve"),
+    path("orders/<slug:token>/pay-another-way/", orders.pay_another_way, name="pay_another_way"),
+    path("orders/<slug:token>/cancel/", orders.cancel, name="cancel"),
+    path("terms/", site.terms, name="terms"),
+    path("language/<slug:code>/", site.language, name="language"),
+    path("robots.txt", crawlers.robots),
+    path(
+        "sitemap.xml",
+        sitemaps.index,
+        {"sitemaps": crawlers.SITEMAPS, "sitemap_url_name": "storefront:sitemap_section"},
+        name="sitemap",
+    ),
+    path(
+        "sitemap-<slug:section>.xml",
+        sitemaps.sitemap,
+        {"sitemaps": crawlers.SITEMAPS},
+        name="sitemap_section",
+    ),
+]

@@ -1,0 +1,138 @@
+"""The checkout page: the choices on offer, each with its full price, and what was typed so far."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from bookstore.storefront.cart import Cart
+from bookstore.storefront.offer import ADDRESS, Offer
+from bookstore.storefront.pages import POLICY, page
+from notifications import receipt
+from notifications.sms import buyers as texts
+from ordering.catalog.words import fold
+from ordering.orders import pricing
+from ordering.orders.errors import CheckoutError
+from ordering.orders.models import DeliveryKind, Order
+from ordering.payments.gateway import stripe_amount
+from ordering.shop.models import Shop
+
+# Long enough to come back from the bank; the next user of a shared computer comes later.
+REMEMBER_ADDRESS = timedelta(hours=1)
+
+LABELS = {
+    "name": _("Full name"),
+    "email": _("Email address"),
+    "phone": _("Mobile number (optional)"),
+    "delivery": _("Delivery"),
+    "line1": _("Street and number"),
+    "line2": _("Flat, floor or district (optional)"),
+    "postcode": _("Postcode"),
+    "city": _("Town or city"),
+    "country": _("Country"),
+    "method": _("Payment"),
+    "token": _("Card"),
+    "accept_terms": _("Terms of sale"),
+}
+
+TEST_CARDS = {
+    "pm_card_visa": _("A card that pays"),
+    "pm_card_visa_chargeDeclined": _("A card that is declined"),
+    "pm_card_threeDSecure2Required": _("A card that needs 3-D Secure"),
+    "pm_sandbox_slow": _("A bank that answers late"),
+    "pm_sandbox_lost": _("A bank whose answer is lost"),
+}
+
+# The hosts are those of docs.stripe.com/security/guide. There is no form-action, which browsers
+# would also apply to the redirect to the buyer's bank.
+STRIPE_HOSTS = "https://js.stripe.com https://*.js.stripe.com"
+STRIPE_POLICY = (
+    f"{POLICY}; script-src 'self' {STRIPE_HOSTS}; connect-src 'self' https://api.stripe.com; "
+    f"frame-src {STRIPE_HOSTS} https://hooks.stripe.com"
+)
+
+
+def show_form(
+    request: HttpRequest, cart: Cart, *, error: CheckoutError | None = None, status: int = 200
+) -> HttpResponse:
+    items, changes = cart.fit_to_stock()
+    if not items:
+        for change in changes:
+            messages.warning(request, change)
+        return redirect("storefront:cart")
+    shop = Shop.current()
+    subtotal = sum(item.total for item in items)
+    deliveries = [
+        _priced(shop, subtotal, kind)
+        for kind in pricing.deliveries(shop)
+        if pricing.payment_methods(shop, kind)
+    ]
+    methods = pricing.payment_methods(shop)
+    offer = Offer(
+        cart.key,
+        {item.book.sku: item.quantity for item in items},
+        {delivery["kind"].value: delivery["total"] for delivery in deliveries},
+    )
+    countries = [(code, receipt.country_name(code)) for code in shop.country_codes]
+    values = {
+        "delivery": DeliveryKind.PICKUP,
+        "method": next(iter(methods), ""),
+        "country": next(iter(shop.country_codes), ""),
+        "token": next(iter(TEST_CARDS)),
+        **(request.POST.dict() or _last_try(cart)),
+    }
+    errors = _by_field(error.fields if error else {})
+    stripe_key = settings.STRIPE_PUBLISHABLE_KEY
+    context = {
+        "shop": shop,
+        "cart": cart,
+        "items": [(receipt.item_name(i.book.title, i.quantity), i.total) for i in items],
+        "changes": changes,
+        "offer": offer.sign(),
+        "deliveries": deliveries,
+        "methods": methods,
+        "countries": sorted(countries, key=lambda country: fold(country[1])),
+        "texts": texts.offered(),
+        "labels": LABELS,
+        "values": values,
+        "error": error,
+        "errors": errors,
+        "faults": [(name, LABELS[name], errors[name]) for name in LABELS if name in errors],
+        "stripe_key": stripe_key,
+        "currency": settings.CURRENCY.lower(),
+        "test_cards": TEST_CARDS if settings.SANDBOX else {},
+    }
+    policy = STRIPE_POLICY if stripe_key else POLICY
+    return page(request, "checkout", context, status=status, policy=policy)
+
+
+def _priced(shop: Shop, subtotal: int, kind: DeliveryKind) -> dict[str, Any]:
+    quote = pricing.quote(shop, subtotal=subtotal, delivery=kind)
+    return {
+        "kind": kind,
+        "price": receipt.price_or_free(quote.delivery_price),
+        "total": quote.total,
+        "stripe_amount": stripe_amount(quote.total, settings.CURRENCY),
+        "taxes": receipt.tax_rows(
+            (quote.book_tax_rate, quote.book_tax), (quote.delivery_tax_rate, quote.delivery_tax)
+        ),
+    }
+
+
+def _last_try(cart: Cart) -> dict[str, Any]:
+    """The details of a payment that has just failed. They are kept nowhere but on its order."""
+    since = timezone.now() - REMEMBER_ADDRESS
+    recent = Order.objects.filter(pk=cart.failed_order, cancelled_at__gt=since)
+    details = recent.values("name", "email", "phone", "sms", "delivery", *ADDRESS).first() or {}
+    return {name: value for name, value in details.items() if value}
+
+
+def _by_field(errors: Mapping[str, str]) -> dict[str, str]:
+    """ "address.city" is the form's "city"."""
+    return {path.rpartition(".")[2]: message for path, message in errors.items()}

@@ -1,0 +1,52 @@
+"""What a checkout form showed, signed into the form, so that exactly that is what gets ordered."""
+
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from django.core import signing
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+from django.utils import translation
+
+from ordering.orders.request import OrderRequest, parse_request
+
+ADDRESS = ("line1", "line2", "city", "postcode", "country")
+
+
+@dataclass(frozen=True)
+class Offer:
+    key: str
+    # Copies by SKU, and the total by kind of delivery.
+    lines: dict[str, int]
+    totals: dict[str, int]
+
+    def sign(self) -> str:
+        return signing.dumps(astuple(self), salt="offer")
+
+    @classmethod
+    def read(cls, form: QueryDict) -> "Offer":
+        try:
+            return cls(*signing.loads(form.get("offer", ""), salt="offer"))
+        except signing.BadSignature:
+            raise BadRequest("The checkout form was not one of ours.") from None
+
+    def accepted_with(self, form: QueryDict) -> OrderRequest:
+        """Raises `Invalid`. Checkout validates the form just as it does the API's JSON."""
+        delivery = form.get("delivery", "")
+        data: dict[str, Any] = {
+            "name": form.get("name", ""),
+            "email": form.get("email", ""),
+            "phone": form.get("phone", ""),
+            "sms": "sms" in form,
+            "language": translation.get_language(),
+            "lines": [{"sku": sku, "quantity": copies} for sku, copies in self.lines.items()],
+            "payment": {name: form[name] for name in ("method", "token") if name in form},
+            "accept_terms": "accept_terms" in form,
+            # A delivery that the form did not price cannot be had at any price but nothing.
+            "expected_total": self.totals.get(delivery, 0),
+        }
+        if delivery:
+            data["delivery"] = delivery
+        if delivery != "pickup":
+            data["address"] = {name: form.get(name, "") for name in ADDRESS}
+        return parse_request(data)

@@ -1,0 +1,123 @@
+"""An order's private page. Its link is the only credential, so nothing may pass the link on."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from bookstore.storefront.cart import Cart
+from bookstore.storefront.pages import page
+from bookstore.storefront.timeline import timeline
+from notifications.email.buyers import email_state
+from notifications.email.resend import send_links
+from notifications.news import tell
+from notifications.receipt import receipt_of
+from ordering.orders import limits, steps
+from ordering.orders.errors import StepRefused, TooMany
+from ordering.orders.models import FINISHED, CancelReason, Order, Status
+from ordering.orders.request import deliverable
+from ordering.payments import charging
+from ordering.shop.models import Shop
+
+LINKS_PER_CLIENT, LINKS_PER_ADDRESS, HOUR = 20, 3, timedelta(hours=1)
+
+
+def private(view: Callable[[HttpRequest, Order], HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    @never_cache
+    def by_token(request: HttpRequest, token: str) -> HttpResponse:
+        order = Order.objects.filter(token=token, erased_at=None).first()
+        response = view(request, order) if order else page(request, "no_order", status=404)
+        # Not "same-origin", which would show the link to Stripe's script on the checkout page,
+        # nor "no-referrer", under which browsers hide the origin that the CSRF check needs.
+        response["Referrer-Policy"] = "strict-origin"
+        response["X-Robots-Tag"] = "noindex, nofollow"
+        return response
+
+    return by_token
+
+
+@require_safe
+@private
+def show(request: HttpRequest, order: Order) -> HttpResponse:
+    if "payment_intent" in request.GET:
+        # Back from the bank. The query holds the payment's secret: keep it out of the history.
+        charging.check_payment(order)
+        return redirect("storefront:order", order.token)
+    shop, cart = Shop.current(), Cart.of(request)
+    settled = cart.settle()
+    email = email_state(order)
+    context = {
+        "shop": shop,
+        "cart": cart,
+        "order": order,
+        "news": tell(order.status, order, shop),
+        "receipt": receipt_of(order, shop),
+        "timeline": timeline(order),
+        "email": email,
+        "from_this_cart": order == settled or order.pk == cart.failed_order,
+        "soon": order.status == Status.PAYMENT_PENDING or email == "waiting",
+        "open": order.status not in FINISHED,
+    }
+    response = page(request, "order", context)
+    if settled:
+        cart.save(response)
+    return response
+
+
+@require_safe
+@private
+def approve(request: HttpRequest, order: Order) -> HttpResponse:
+    if bank := charging.check_payment(order):
+        return redirect(bank)
+    if order.status == Status.ACTION_REQUIRED:
+        messages.error(request, _("We could not reach your bank. Please try again in a moment."))
+    return redirect("storefront:order", order.token)
+
+
+@require_POST
+@private
+def pay_another_way(request: HttpRequest, order: Order) -> HttpResponse:
+    if order.status == Status.ACTION_REQUIRED:
+        order = charging.give_up_while_someone_waits(order.payment, CancelReason.REPLACED)
+    if order.status == Status.CANCELLED:
+        return redirect("storefront:checkout")
+    if order.status == Status.ACTION_REQUIRED:
+        messages.error(request, _("We could not reach your bank. Please try again in a moment."))
+    return redirect("storefront:order", order.token)
+
+
+@require_POST
+@private
+def cancel(request: HttpRequest, order: Order) -> HttpResponse:
+    if order.status != Status.CANCELLED:
+        try:
+            steps.cancel(order, by_buyer=True)
+        except StepRefused as refusal:
+            messages.error(request, str(refusal))
+    return redirect("storefront:order", order.token)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def lost_link(request: HttpRequest) -> HttpResponse:
+    """The answer is the same whether or not the address has ordered."""
+    if request.method != "POST":
+        return page(request, "lost_link", {"sent": "sent" in request.GET})
+    email = request.POST.get("email", "").strip()
+    try:
+        deliverable(email)
+        client = limits.client_of(request.META["REMOTE_ADDR"])
+        limits.spend("lost_link", client, limit=LINKS_PER_CLIENT, per=HOUR)
+        limits.spend("lost_link", limits.address_of(email), limit=LINKS_PER_ADDRESS, per=HOUR)
+    except (ValueError, TooMany) as error:
+        context = {"values": {"email": email}, "errors": {"email": str(error)}}
+        status = 429 if isinstance(error, TooMany) else 422
+        return page(request, "lost_link", context, status=status)
+    send_links(email)
+    return redirect(f"{request.path}?sent")

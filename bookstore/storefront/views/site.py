@@ -1,0 +1,41 @@
+"""The terms, the choice of language, and the pages for when something is wrong."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_safe
+
+from bookstore.storefront.pages import page
+
+
+@require_safe
+def terms(request: HttpRequest) -> HttpResponse:
+    return page(request, "terms")
+
+
+@require_safe
+def language(request: HttpRequest, code: str) -> HttpResponse:
+    """A link, where Django's own view wants a form, and so a CSRF cookie, on every page."""
+    if code not in dict(settings.LANGUAGES):
+        return not_found(request)
+    back = request.GET.get("next", "")
+    if not (back.isprintable() and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
+        back = reverse("storefront:books")
+    response = HttpResponseRedirect(back)
+    response.set_cookie(
+        settings.LANGUAGE_COOKIE_NAME,
+        code,
+        max_age=settings.LANGUAGE_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        samesite=settings.LANGUAGE_COOKIE_SAMESITE,
+    )
+    return response
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return page(request, "not_found", status=404)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return page(request, "stale_form", status=403)
