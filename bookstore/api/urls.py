@@ -1,3 +1,28 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+from ninja.openapi.schema import OpenAPISchema
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from bookstore.api import books, orders, problems, webhooks
+
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: object) -> OpenAPISchema:
+        schema = super().get_openapi_schema(**options)  # type: ignore[arg-type]
+        schema["components"]["schemas"] |= problems.schemas()
+        return schema
+
+
+api = Api(title="Bookstore", urls_namespace="api", docs=Swagger({"validatorUrl": None}))
+problems.answer_with_problems(api)
+for part in (books, orders, webhooks):
+    api.add_router("", part.router)
+
+patterns, app_name_, namespace = api.urls
+for pattern in patterns:
+    pattern.callback = problems.guarded(pattern.callback)
+
+urlpatterns = [
+    path("api/", (patterns, app_name_, namespace)),
+    re_path("^api/", csrf_exempt(problems.not_found)),
+]

@@ -1,0 +1,47 @@
+from typing import Annotated, Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from ninja import Query, Router, Schema
+from pydantic import Field
+
+from bookstore.api.problems import documented
+from ordering.catalog.search import search
+
+router = Router(tags=["books"])
+
+
+class BookAnswer(Schema):
+    sku: str
+    isbn: str
+    title: str
+    authors: str
+    price: int | None = Field(description="In minor units. Null for a book that is not for sale.")
+    available: int = Field(description="Copies that can be ordered now.")
+
+
+class BookPage(Schema):
+    items: list[BookAnswer]
+    currency: str
+    count: int
+    page: int
+    pages: int
+
+
+@router.get("/books", response=BookPage, openapi_extra=documented({422: "A parameter is invalid"}))
+def list_books(
+    request: HttpRequest,
+    q: str = "",
+    page: Annotated[int, Query(ge=1)] = 1,
+    per_page: Annotated[int, Query(ge=1, le=200)] = 100,
+) -> dict[str, Any]:
+    """Search by title, author, publisher, SKU or ISBN. Without `q`, every book in title order."""
+    found = search(q, page=page, per_page=per_page)
+    return {
+        # A person past the end is shown the last page; a program must see that it is done.
+        "items": list(found) if found.number == page else [],
+        "currency": settings.CURRENCY,
+        "count": found.paginator.count,
+        "page": page,
+        "pages": found.paginator.num_pages,
+    }

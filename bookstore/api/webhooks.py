@@ -1,0 +1,17 @@
+from django.http import HttpRequest, HttpResponse
+from ninja import Router
+
+from bookstore.api.problems import problem
+from ordering.payments import webhooks
+from ordering.payments.gateway import Refused
+
+router = Router()
+
+
+@router.post("/webhooks/stripe", include_in_schema=False)
+def stripe_webhook(request: HttpRequest) -> HttpResponse:
+    try:
+        webhooks.receive(request.body, request.headers.get("Stripe-Signature", ""))
+    except Refused:
+        return problem(400, "bad_signature", "The signature is missing, wrong or too old.")
+    return HttpResponse(status=204)

@@ -1,0 +1,105 @@
+"""Books, shop settings and orders for tests, made through the same functions as real ones."""
+
+import itertools
+import threading
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+
+from ordering.catalog.models import Book
+from ordering.orders.checkout import checkout
+from ordering.orders.request import parse_request
+from ordering.shop.models import Shop
+from outbox import testing
+
+ADDRESS = {"line1": "12 Paper Lane", "city": "Leipzig", "postcode": "04109", "country": "DE"}
+
+VISA = "pm_card_visa"
+PAYMENT_CONSUMERS = ("payments.reconcile", "payments.webhooks", "payments.refunds")
+
+_skus = itertools.count(1)
+
+
+def make_shop(**fields):
+    """A shop that delivers to DE, GB and TR and takes bank transfers."""
+    defaults = {
+        "email": "shop@example.com",
+        "countries": "DE, GB, TR",
+        "bank_details": "Bookstore, IBAN DE00 0000 0000 0000 0000 00",
+        "book_tax_rate": Decimal(7),
+        "delivery_tax_rate": Decimal(19),
+    }
+    return Shop.objects.update_or_create(pk=1, defaults={**defaults, **fields})[0]
+
+
+def make_book(**fields):
+    sku = f"BOOK-{next(_skus)}"
+    defaults = {"sku": sku, "title": f"Title of {sku}", "price": 1250, "stock": 10}
+    return Book.objects.create(**{**defaults, **fields})
+
+
+def order_body(book=None, *, quantity=1, method="on_pickup", token=None, **fields):
+    """The JSON of an order. A `token` means paying by card."""
+    body = {
+        "name": "Ada Reader",
+        "email": "ada@example.com",
+        "delivery": "pickup",
+        "accept_terms": True,
+        "payment": {"method": "card", "token": token} if token else {"method": method},
+        **fields,
+    }
+    if "lines" not in body:
+        body["lines"] = [{"sku": (book or make_book()).sku, "quantity": quantity}]
+    if body["delivery"] != "pickup":
+        body.setdefault("address", ADDRESS)
+    return body
+
+
+def place_order(book=None, *, key=None, remote_addr="127.0.0.1", **fields):
+    """Check out. Delivery and transfers need the `shop_settings` fixture, and cards `provider`."""
+    request = parse_request(order_body(book, **fields))
+    return checkout(request=request, key=key or str(uuid.uuid4()), remote_addr=remote_addr)
+
+
+def counts(book):
+    """The copies that are free to sell, and those held for orders."""
+    book.refresh_from_db()
+    return book.stock, book.held
+
+
+def status(order):
+    order.refresh_from_db()
+    return order.status
+
+
+def settle_payments(*, raise_errors=True):
+    """Let the payment consumers do what is due, or falls due within a few minutes."""
+    testing.advance(timedelta(minutes=3))
+    testing.deliver(only=PAYMENT_CONSUMERS, raise_errors=raise_errors)
+
+
+def at_once(calls):
+    """Start the calls together, each on its own connection. Returns their results or errors."""
+    barrier = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            barrier.wait(30)
+            return call()
+        except Exception as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as threads:
+        return list(threads.map(run, calls))
+
+
+@pytest.fixture
+def shop_settings(db):
+    return make_shop()
