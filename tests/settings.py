@@ -2,9 +2,9 @@
 
 import os
 
-from bookstore.sandbox.environment import PLACEHOLDERS
+from bookstore.sandbox.environment import NO_OUTSIDERS, PLACEHOLDERS
 
-os.environ.update(PLACEHOLDERS, DJANGO_SETTINGS_MODULE=__name__)
+os.environ.update(PLACEHOLDERS | NO_OUTSIDERS, DJANGO_SETTINGS_MODULE=__name__)
 
 from bookstore.settings import *  # noqa: E402, F403
 

@@ -12,3 +12,8 @@ PLACEHOLDERS = {
     "EMAIL_FROM": "shop@example.com",
     "METRICS_TOKEN": "for-tests-only",
 }
+
+# For shops that place made-up orders: whatever the shell has set, nobody real hears of them.
+NO_OUTSIDERS = dict.fromkeys(
+    ["PARTNER_WEBHOOKS", "TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_FROM"], ""
+)

@@ -107,6 +107,8 @@ class Process:
         if self.alive:
             return
         self.kill()
+        with suppress(TimeoutError):  # The killed children of its last run may still hold the port.
+            wait_until(lambda: port_is_free(self.port), 5)
         self.prepare()
         with self.log.open("ab") as log:
             self._child = subprocess.Popen(

@@ -7,12 +7,14 @@ import pytest
 from django.conf import global_settings
 from django.db import connection
 
+from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.stack import DATABASE, Stack
 
 
 @pytest.fixture(scope="session")
 def running_stack(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stack"), env={"CHECKOUT_RATE_LIMIT": "0"}) as stack:
+    env = NO_OUTSIDERS | {"CHECKOUT_RATE_LIMIT": "0"}
+    with Stack(tmp_path_factory.mktemp("stack"), env=env) as stack:
         yield stack
 
 

@@ -1,6 +1,7 @@
 """A mail server that keeps what it is sent and shows it in a browser."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ class Email:
     to: str
     subject: str
     message_id: str
-    url: str
+    received: float
+    url: str = ""
 
     @property
     def text(self) -> str:
@@ -58,6 +60,7 @@ class Mailpit(Process):
                 to=item["To"][0]["Address"],
                 subject=item["Subject"],
                 message_id=item["MessageID"],
+                received=datetime.fromisoformat(item["Created"]).timestamp(),
                 url=f"{self.url}/api/v1/message/{item['ID']}",
             )
             for item in reversed(found)

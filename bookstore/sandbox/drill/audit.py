@@ -1,0 +1,217 @@
+"""Judges a drill by what can be seen from outside the shop. It reads none of the shop's tables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from bookstore.sandbox.drill.buyers import DECLINED, SCARCE, Buyer
+from bookstore.sandbox.drill.faults import Fault
+from bookstore.sandbox.servers.mailpit import Email
+
+RECOVERY_LIMIT = 30
+# How the subject of each email to a buyer starts, in the order in which they must arrive.
+TRANSFER, CONFIRMED, CANCELLED, REFUNDED = SUBJECTS = (
+    "We are waiting for your transfer",
+    "Your order is confirmed",
+    "Your order is cancelled",
+    "We have refunded",
+)
+# An email may repeat only if a fault came between sending it and recording that. These can,
+# for as many emails as are being sent at once.
+CUTS_MAIL = ("worker", "postgres", "mailpit")
+EMAILS_IN_FLIGHT = 2
+SECONDS_IN_FLIGHT = 3
+
+
+@dataclass
+class Evidence:
+    buyers: list[Buyer]
+    faults: list[Fault]
+    # What each order's URL says at the end. An order whose URL is gone is left out.
+    statuses: dict[str, str]
+    ledger: list[dict[str, Any]]
+    emails: list[Email]
+    stock_before: dict[str, int]
+    stock_after: dict[str, int]
+    # From the end of the last fault until a new card order was paid and its email had arrived.
+    recovery_seconds: float = 0
+    # Processes that exited although no fault was aimed at them.
+    deaths: list[str] = field(default_factory=list)
+
+    def orders(self) -> Iterator[tuple[Buyer, str, str]]:
+        for buyer in self.buyers:
+            for number in buyer.orders:
+                yield buyer, number, self.statuses.get(number, "gone")
+
+    @cached_property
+    def charges(self) -> dict[str, list[dict[str, Any]]]:
+        charges = defaultdict(list)
+        for charge in self.ledger:
+            charges[charge["order"]].append(charge)
+        return charges
+
+    @cached_property
+    def inboxes(self) -> dict[str, list[Email]]:
+        inboxes = defaultdict(list)
+        for email in self.emails:
+            inboxes[email.to].append(email)
+        return inboxes
+
+    def steps_told(self, buyer: Buyer) -> list[str]:
+        inbox = self.inboxes[buyer.email]
+        return [step for email in inbox for step in SUBJECTS if email.subject.startswith(step)]
+
+
+def orders_lost(seen: Evidence) -> Iterator[str]:
+    for buyer, number, status in seen.orders():
+        if buyer.token == DECLINED or buyer.asked_to_cancel:
+            due = "cancelled"
+        else:
+            due = "awaiting_transfer" if buyer.method == "bank_transfer" else "confirmed"
+        if status != due:
+            yield f"{number} is {status}, not {due}"
+
+
+def wrong_answers(seen: Evidence) -> Iterator[str]:
+    for buyer in seen.buyers:
+        allowed = {202, 402} if buyer.token == DECLINED else {200, 201, 202}
+        if any(sku.startswith(SCARCE) for sku in buyer.lines):
+            allowed.add(409)
+        got = [status for status, _ in buyer.answers]
+        if len(got) < buyer.clicks or not allowed.issuperset(got):
+            yield f"{buyer.email} clicked {buyer.clicks} times and was answered {got}"
+        if len(buyer.orders) > 1:
+            yield f"{buyer.email} was given several orders: {', '.join(buyer.orders)}"
+
+
+def double_charges(seen: Evidence) -> Iterator[str]:
+    for number, charges in seen.charges.items():
+        if len(charges) > 1:
+            yield f"{number} was charged {len(charges)} times"
+
+
+def charges_without_an_order(seen: Evidence) -> Iterator[str]:
+    by_card = {number: status for buyer, number, status in seen.orders() if buyer.method == "card"}
+    for charge in seen.ledger:
+        status = by_card.get(charge["order"], "unknown to every buyer")
+        if status != "confirmed" and charge["refunded"] != charge["amount"]:
+            yield f"{charge['order']} is {status}, yet the shop kept its money"
+
+
+def orders_not_paid_exactly(seen: Evidence) -> Iterator[str]:
+    for buyer, number, status in seen.orders():
+        if buyer.method == "card" and status == "confirmed":
+            total = buyer.orders[number]["total"]
+            paid = [charge["amount"] - charge["refunded"] for charge in seen.charges[number]]
+            if total not in paid:
+                yield f"{number} costs {total} and was paid {paid}"
+
+
+def oversold_copies(seen: Evidence) -> Iterator[str]:
+    for sku, sold in _sold(seen).items():
+        if sold > seen.stock_before[sku]:
+            yield f"{sku}: {sold} sold of {seen.stock_before[sku]}"
+
+
+def miscounted_stock(seen: Evidence) -> Iterator[str]:
+    """This also finds an order that the shop kept although its buyer was told no."""
+    sold = _sold(seen)
+    for sku, before in seen.stock_before.items():
+        if seen.stock_after.get(sku) != before - sold[sku]:
+            yield f"{sku}: {before} less {sold[sku]} sold, but {seen.stock_after.get(sku)} are left"
+
+
+def missing_emails(seen: Evidence) -> Iterator[str]:
+    for buyer, number, _ in seen.orders():
+        for step in _emails_due(buyer):
+            if step not in seen.steps_told(buyer):
+                yield f'{number}: no "{step}"'
+
+
+def unexplained_repeats(seen: Evidence) -> Iterator[str]:
+    cuts = [fault for fault in seen.faults if fault.target in CUTS_MAIL] * EMAILS_IN_FLIGHT
+    cuts.sort(key=lambda fault: fault.ended)
+    for earlier, repeat in sorted(repeats(seen), key=lambda pair: pair[0].received):
+        near = [
+            fault
+            for fault in cuts
+            if fault.began - SECONDS_IN_FLIGHT < earlier.received < fault.ended + SECONDS_IN_FLIGHT
+        ]
+        if repeat.message_id != earlier.message_id:
+            yield f'"{repeat.subject}" came again under another Message-ID'
+        elif near:
+            cuts.remove(near[0])
+        else:
+            yield f'"{repeat.subject}" came again, and no fault had cut it short'
+
+
+def emails_out_of_order(seen: Evidence) -> Iterator[str]:
+    for buyer in seen.buyers:
+        # A repeat keeps its Message-ID, so an inbox shows the first copy alone.
+        told = list(dict.fromkeys(seen.steps_told(buyer)))
+        true = [CANCELLED] if buyer.token == DECLINED else _emails_due(buyer)
+        if told != [step for step in true if step in told]:
+            yield f"{buyer.email} was told: {'; '.join(told)}"
+
+
+def processes_that_gave_up(seen: Evidence) -> Iterator[str]:
+    yield from seen.deaths
+
+
+def slow_recovery(seen: Evidence) -> Iterator[str]:
+    if seen.recovery_seconds > RECOVERY_LIMIT:
+        yield f"work took {seen.recovery_seconds:.0f} s to resume; the limit is {RECOVERY_LIMIT} s"
+
+
+CHECKS: list[Callable[[Evidence], Iterator[str]]] = [
+    orders_lost,
+    wrong_answers,
+    double_charges,
+    charges_without_an_order,
+    orders_not_paid_exactly,
+    oversold_copies,
+    miscounted_stock,
+    missing_emails,
+    unexplained_repeats,
+    emails_out_of_order,
+    processes_that_gave_up,
+    slow_recovery,
+]
+
+
+def audit(seen: Evidence) -> dict[str, list[str]]:
+    """The violations that each check found."""
+    return {check.__name__.replace("_", " "): list(check(seen)) for check in CHECKS}
+
+
+def repeats(seen: Evidence) -> Iterator[tuple[Email, Email]]:
+    """Each email that a buyer got again, after the copy before it."""
+    for buyer in seen.buyers:
+        latest: dict[str, Email] = {}
+        for email in seen.inboxes[buyer.email]:
+            if email.subject in latest:
+                yield latest[email.subject], email
+            latest[email.subject] = email
+
+
+def _sold(seen: Evidence) -> Counter[str]:
+    sold: Counter[str] = Counter()
+    for buyer, _, status in seen.orders():
+        if status != "cancelled":
+            sold.update(buyer.lines)
+    return sold
+
+
+def _emails_due(buyer: Buyer) -> list[str]:
+    if not buyer.orders:
+        return []
+    if buyer.token == DECLINED:
+        # A buyer who saw the decline at checkout needs no email about it.
+        return [] if any(status == 402 for status, _ in buyer.answers) else [CANCELLED]
+    if buyer.method == "bank_transfer":
+        return [TRANSFER]
+    if not buyer.asked_to_cancel:
+        return [CONFIRMED]
+    return [CONFIRMED, CANCELLED, REFUNDED] if buyer.method == "card" else [CONFIRMED, CANCELLED]
