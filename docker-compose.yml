@@ -91,7 +91,7 @@ services:
 
   beat:
     <<: *shop
-    command: ["celery", "-A", "bookstore", "beat"]
+    command: ["celery", "--quiet", "-A", "bookstore", "beat"]
 
   relay:
     <<: *shop

@@ -2,6 +2,7 @@ import os
 
 from celery import Celery, signals
 
+import outbox
 from bookstore import tracing
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
@@ -9,6 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
 app = Celery("bookstore")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+outbox.attach(app)
 
 tracing.configure()
 signals.worker_process_shutdown.connect(tracing.flush)

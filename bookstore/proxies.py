@@ -1,12 +1,11 @@
 """Who the client is, when a reverse proxy stands in between."""
 
-from collections.abc import Callable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
-View = Callable[[HttpRequest], HttpResponseBase]
+from outbox.context import View
 
 
 def client_address_middleware(get_response: View) -> View:

@@ -7,7 +7,7 @@ import time
 from django.http import HttpRequest, HttpResponseBase
 from opentelemetry import propagate, trace
 
-from bookstore.proxies import View
+from outbox.context import View
 
 logger = logging.getLogger("bookstore.request")
 tracer = trace.get_tracer("bookstore")

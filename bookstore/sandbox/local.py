@@ -49,7 +49,9 @@ class LocalShop:
         try:  # A shop that was killed a moment ago may still be letting go of it.
             wait_until(lambda: port_is_free(port), 1)
         except TimeoutError:
-            raise SandboxError(f"Port {port} is taken or not allowed; set PORT to another.") from None
+            raise SandboxError(
+                f"Port {port} is taken or not allowed; set PORT to another."
+            ) from None
         for number in STOP_SIGNALS:
             signal.signal(number, _interrupt_once)
         print(f"Starting the shop in {self.folder} ...", file=sys.stderr)

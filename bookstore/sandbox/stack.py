@@ -91,7 +91,7 @@ class Stack:
             *("--data", folder / "payments", "--webhook-url", f"{self.url}/api/webhooks/stripe"),
         ]
         web = [*PYTHON, "gunicorn", "-c", "python:bookstore.gunicorn", "-b", f"{HOST}:{port}"]
-        beat = [*PYTHON, "celery", "-A", "bookstore", "beat"]
+        beat = [*PYTHON, "celery", "--quiet", "-A", "bookstore", "beat"]
         self.payments = Server("payments", provider, folder, env=self.env, port=payments_port)
         self.web = Server("web", web, folder, env=self.env, port=port)
         self.worker = Workers(folder, self.env)

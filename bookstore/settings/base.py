@@ -89,6 +89,7 @@ MIDDLEWARE = [
     "bookstore.proxies.client_address_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "outbox.context.correlation_middleware",
     "bookstore.tracing.request_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -145,13 +146,20 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
 
-OUTBOX: dict[str, Any] = {"CELERY_APP": "bookstore.celery.app", "SOURCE": SITE_URL}
+OUTBOX: dict[str, Any] = {"CELERY_APP": "bookstore.celery.app", "SOURCE": "bookstore"}
 
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "bookstore.logs.Formatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "filters": {"correlation": {"()": "outbox.context.LogFilter"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "json",
+            "filters": ["correlation"],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         # Naming it drops Django's handler that mails tracebacks from inside the failing request.

@@ -9,6 +9,7 @@ from django.db import connection
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.stack import DATABASE, Stack
+from bookstore.sandbox.waiting import wait_until
 
 
 @pytest.fixture(scope="session")
@@ -48,3 +49,32 @@ def connected_to(postgres):
 def new_address():
     """An email address that no other test has used."""
     return f"reader-{uuid4().hex[:12]}@example.com"
+
+
+def buy(stack, *, email=None, token="", key=None, sku=None, headers=None):
+    """POST an order for one copy: by card if there is a `token`, else to be paid on pickup."""
+    with stack.web.client() as client:
+        if sku is None:
+            books = client.get("/api/books").json()["items"]
+            sku = max(books, key=lambda book: book["available"])["sku"]
+        body = {
+            "name": "Ada Reader",
+            "email": email or new_address(),
+            "delivery": "pickup",
+            "accept_terms": True,
+            "lines": [{"sku": sku, "quantity": 1}],
+            "payment": {"method": "card" if token else "on_pickup", "token": token},
+        }
+        headers = {"Idempotency-Key": key or uuid4().hex, **(headers or {})}
+        return client.post("/api/orders", json=body, headers=headers)
+
+
+def emails_to(stack, address, count=1):
+    """Wait for `count` emails to `address`, then until the shop has no more to send."""
+    wait_until(lambda: len(stack.mailpit.emails(to=address)) >= count, 90, what=f"{count} emails")
+    waiting = """
+        SELECT FROM outbox_delivery JOIN orders_order ON number = outbox_delivery.key
+        WHERE consumer = 'mail.buyers' AND email = %s
+    """
+    wait_until(lambda: not stack.sql(waiting, address), 90, what="the last email")
+    return stack.mailpit.emails(to=address)
