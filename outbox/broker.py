@@ -6,6 +6,7 @@ from typing import Any
 
 from celery import Celery, Task, current_app, signals
 from celery.app.defaults import DEFAULTS
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection, reset_queries
 from django.utils.module_loading import import_string
@@ -15,9 +16,8 @@ from outbox.registry import Consumer, consumers
 
 logger = logging.getLogger("outbox")
 
-DELIVER, TICK, PRUNE = "outbox.deliver", "outbox.tick", "outbox.prune"
+DELIVER, TICK, UPKEEP, PRUNE = "outbox.deliver", "outbox.tick", "outbox.upkeep", "outbox.prune"
 TICK_QUEUE = "outbox"
-PRUNE_EVERY = 600
 
 # Each applies unless the project has set its own value.
 SETTINGS = {
@@ -47,7 +47,8 @@ def attach(app: Celery) -> None:
     unrecorded = {"ignore_result": True, "store_errors_even_if_ignored": False, "shared": False}
     app.task(_deliver, name=DELIVER, **unrecorded)
     app.task(_tick, name=TICK, base=_Tick, queue=TICK_QUEUE, **unrecorded)
-    app.task(_prune, name=PRUNE, base=_Tick, queue=TICK_QUEUE, shared=False)
+    app.task(_upkeep, name=UPKEEP, base=_Tick, queue=TICK_QUEUE, **unrecorded)
+    app.task(_prune, name=PRUNE, base=_Tick, queue=TICK_QUEUE, shared=False, ignore_result=False)
 
     def configure(**_: object) -> None:
         for name, value in SETTINGS.items():
@@ -55,13 +56,13 @@ def attach(app: Celery) -> None:
                 app.conf[name] = value
         for name, value in TRANSPORT.items():
             app.conf.broker_transport_options.setdefault(name, value)
-        for task, every in (TICK, options().TICK), (PRUNE, PRUNE_EVERY):
+        for task, every in (TICK, options().TICK), (UPKEEP, 10 * options().TICK), (PRUNE, 600):
             app.conf.beat_schedule[task] = {"task": task, "schedule": every}
 
     def add_queues(instance: Any, **_: object) -> None:
         if instance.app is app:
             for queue in [TICK_QUEUE, *(consumer.queue for consumer in consumers.values())]:
-                app.amqp.queues[queue] = app.amqp.queues.new_missing(queue)
+                app.amqp.queues.select_add(app.amqp.queues.new_missing(queue))
 
     if app.configured:
         configure()
@@ -73,11 +74,12 @@ def attach(app: Celery) -> None:
 
 def project_app() -> Celery:
     """The attached app, for management commands."""
-    app = import_string(options().CELERY_APP) if options().CELERY_APP else current_app
+    path = getattr(settings, "CELERY_OUTBOX_APP", options().CELERY_APP)
+    app = import_string(path) if path else current_app
     if DELIVER not in app.tasks:
         raise ImproperlyConfigured(
             "No Celery app has the outbox. Call outbox.attach(app) in the project's celery.py, "
-            "and name that app in OUTBOX['CELERY_APP']."
+            "and give that app's dotted path in the setting CELERY_OUTBOX_APP."
         )
     return app
 
@@ -139,6 +141,10 @@ def _tick() -> None:
     from outbox.relay import sweep
 
     sweep(Sender(current_app), name="beat")
+
+
+def _upkeep() -> None:
+    import_string("outbox.monitoring.upkeep.run")()
 
 
 def _prune() -> dict[str, int]:

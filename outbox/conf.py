@@ -1,5 +1,6 @@
 """The OUTBOX setting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,9 @@ class Options:
     # Seconds between the relay's sweeps. Too low: an idle site does needless work. Too high:
     # retries and delayed messages are late, and so is everything when beat runs alone.
     TICK: float = 1
+    # Who is told when a problem starts and ends: addresses, and a Slack-style webhook's URL.
+    ALERT_EMAILS: Sequence[str] = ()
+    ALERT_WEBHOOK: str = ""
     # Where `outbox_schemas` keeps its snapshot.
     SCHEMAS: str | Path = "outbox-schemas.json"
     # The page that `outbox_catalogue` writes. The AsyncAPI document goes beside it.

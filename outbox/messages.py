@@ -53,7 +53,10 @@ class Payload(BaseModel):
         version: int = 1,
         route_by: tuple[str, ...] = (),
         keep: timedelta = timedelta(days=7),
+        **unknown: Any,
     ) -> None:
+        if unknown:
+            raise TypeError(f"{cls.__name__} takes type, version, route_by and keep: {unknown}")
         if type:
             _declare(cls, Kind(type, version, route_by, keep))
 

@@ -29,6 +29,7 @@ class Message(models.Model):
     due_at = models.DateTimeField()
 
     class Meta:
+        default_permissions = ("view",)
         indexes = (
             models.Index(fields=["uuid"], name="outbox_message_uuid"),  # search in the admin
             models.Index(fields=["key"], name="outbox_message_key"),  # one key's history
@@ -63,13 +64,15 @@ class Subscription(models.Model):
 
     class Meta:
         verbose_name = "consumer"
+        default_permissions = ("view",)
+        permissions = (("pause_subscription", "Can pause and resume a consumer"),)
 
     def __str__(self) -> str:
         return self.name
 
 
 class Delivery(models.Model):
-    """A message that one consumer has yet to finish with. It is in flight while a Lease lists it."""
+    """A message that one consumer has yet to finish with. In flight while a Lease lists it."""
 
     class State(models.TextChoices):
         DELAYED = "delayed", "Delayed"
@@ -97,6 +100,11 @@ class Delivery(models.Model):
 
     class Meta:
         verbose_name_plural = "deliveries"
+        default_permissions = ("view",)
+        permissions = (
+            ("retry_delivery", "Can retry a dead letter"),
+            ("skip_delivery", "Can skip a dead letter"),
+        )
         constraints = (
             models.UniqueConstraint(fields=["message", "consumer"], name="outbox_delivery_once"),
         )
@@ -168,6 +176,7 @@ class ProcessedMessage(models.Model):
     reason = models.TextField(db_default="", blank=True)
 
     class Meta:
+        default_permissions = ("view",)
         constraints = (
             models.UniqueConstraint(fields=["message", "consumer"], name="outbox_processed_once"),
         )
@@ -193,6 +202,7 @@ class Failure(models.Model):
     traceback = models.TextField(blank=True)
 
     class Meta:
+        default_permissions = ("view",)
         indexes = (models.Index(fields=["time"], name="outbox_failure_time"),)  # recent failures
 
     def __str__(self) -> str:
@@ -274,3 +284,36 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Sample(models.Model):
+    """One consumer's depth at a moment, and its work since the sample before."""
+
+    consumer = models.TextField(db_collation="C")
+    time = models.DateTimeField()
+    depth = models.BigIntegerField()
+    handled = models.BigIntegerField()
+    failed = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = (
+            models.UniqueConstraint(fields=["time", "consumer"], name="outbox_sample_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.consumer} at {self.time}"
+
+
+class Alert(models.Model):
+    """A problem that has been announced and has not ended."""
+
+    key = models.TextField(primary_key=True)
+    summary = models.TextField()
+    since = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.summary

@@ -37,6 +37,7 @@ class Consumer:
     circuit: Circuit
     guards_its_calls: bool
     alert_after: timedelta
+    alert_depth: int
     from_start: bool
     reset: Callable[[], object] | None
 
@@ -87,6 +88,7 @@ def consumer(
     rate: str = "",
     circuit: Circuit | None = None,
     alert_after: timedelta = timedelta(minutes=10),
+    alert_depth: int = 100_000,
     from_start: bool = False,
     reset: Callable[[], object] | None = None,
 ) -> Callable[[Handler], Handler]:
@@ -106,7 +108,7 @@ def consumer(
     rate: such as "50/m".
     circuit: one that the handler wraps around its own provider calls. By default the whole of
         an external handler runs inside a circuit named after the consumer.
-    alert_after: the age of its oldest delivery at which the health check fails.
+    alert_after, alert_depth: the oldest age and the depth at which the health check fails.
     from_start: when first subscribed, read the retained log before the live stream.
     reset: empties what the handler has built, for `outbox_replay --rebuild`.
     """
@@ -131,6 +133,7 @@ def consumer(
             circuit=circuit or Circuit(name),
             guards_its_calls=circuit is not None,
             alert_after=alert_after,
+            alert_depth=alert_depth,
             from_start=from_start,
             reset=reset,
         )

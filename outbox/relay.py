@@ -76,8 +76,9 @@ RETURNING deliveries, keys, running, started_at < pg_postmaster_start_time()
 """
 
 CLOSE = f"""
-WITH closed AS (DELETE FROM outbox_lease WHERE id = %(lease)s AND holder = %(holder)s RETURNING keys)
-{lines.wake_sql("(SELECT keys FROM closed)")}
+WITH closed AS (
+    DELETE FROM outbox_lease WHERE id = %(lease)s AND holder = %(holder)s RETURNING keys
+) {lines.wake_sql("(SELECT keys FROM closed)")}
 """
 
 BEAT = """

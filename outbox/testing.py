@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from django.apps import apps
 from django.db import connection
@@ -56,7 +56,7 @@ def deliver(*, only: Iterable[str] | None = None, raise_errors: bool = True) -> 
 def published() -> list[Payload]: ...
 @overload
 def published(cls: type[M]) -> list[M]: ...
-def published(cls: type[Payload] = Payload) -> list:  # type: ignore[type-arg]
+def published(cls: type[Payload] = Payload) -> list[Any]:
     """The messages of this class that are in the log, oldest first."""
     found = []
     for row in Message.objects.order_by("id"):
