@@ -1,14 +1,34 @@
-"""Sixty public-domain classics with invented prices, so that a new shop has something to sell."""
+"""The local shop's settings, and sixty public-domain classics at invented prices."""
 
 import csv
 from decimal import Decimal
 from importlib.resources import files
 
-from babel.numbers import get_currency_precision
-from django.conf import settings
 from django.db import transaction
 
 from ordering.catalog.models import Book
+from ordering.shop.models import Shop
+from ordering.shop.money import decimal_places
+
+TERMS = """\
+This is a demonstration shop. No money changes hands and no books are sent.
+
+Prices include tax. You can cancel an order from its page until it has been packed."""
+
+
+def open_shop() -> None:
+    """Offer every kind of delivery and payment. Leaves settings that exist as they are."""
+    Shop.objects.get_or_create(
+        defaults={
+            "email": "shop@example.com",
+            "address": "1 Example Street\nExampletown",
+            "terms": TERMS,
+            "countries": "AT, BE, CH, DE, ES, FR, GB, IE, IT, NL, TR, US",
+            "bank_details": "Demonstration account\nIBAN XX00 0000 0000 0000 0000 00",
+            "book_tax_rate": 7,
+            "delivery_tax_rate": 19,
+        }
+    )
 
 
 @transaction.atomic
@@ -16,7 +36,7 @@ def load() -> None:
     """Does nothing once the shop has any book."""
     if Book.objects.exists():
         return
-    minor_units = 10 ** get_currency_precision(settings.CURRENCY)
+    minor_units = 10 ** decimal_places()
     lines = (files(__name__) / "books.csv").read_text("utf-8").splitlines()
     for row in csv.DictReader(lines):
         numbers = {"price": int(Decimal(row["price"]) * minor_units), "year": row["year"] or None}
