@@ -39,16 +39,14 @@ class Book(models.Model):
         indexes = (
             # Browsing in title order, and searching for the start of a title.
             models.Index(fields=["sort_title", "id"], include=["listed"], name="book_by_title"),
+            # Matching an imported row that has an ISBN and no SKU.
+            models.Index(fields=["isbn"], name="book_by_isbn"),
             # Browsing one category, and counting the categories.
             models.Index(
                 fields=["category", "sort_title", "id"],
                 condition=models.Q(listed=True),
                 name="book_by_category",
             ),
-        )
-        permissions = (
-            ("correct_stock", "Can correct stock"),
-            ("export_books", "Can export books"),
         )
 
     def __str__(self) -> str:
@@ -155,3 +153,26 @@ class StockChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.change:+}: {self.reason}"
+
+
+class Import(models.Model):
+    """A file uploaded in the admin. See `ordering.catalog.importing.jobs`."""
+
+    class State(models.TextChoices):
+        READING = "reading", "Being read"
+        PREVIEWED = "previewed", "Waiting for you to confirm"
+        REFUSED = "refused", "Could not be read"
+        IMPORTING = "importing", "Being imported"
+        DONE = "done", "Imported"
+
+    name = models.CharField("file", max_length=255)
+    data = models.BinaryField()  # emptied once it is imported
+    options = models.JSONField(default=dict)
+    report = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.READING)
+    percent = models.PositiveSmallIntegerField(default=0)
+    by = models.CharField(max_length=150, blank=True)
+    created_at = models.DateTimeField("uploaded", db_default=Now())
+
+    def __str__(self) -> str:
+        return self.name

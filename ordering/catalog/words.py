@@ -5,7 +5,7 @@ import unicodedata
 
 # Letters that Unicode does not decompose into a plain letter and an accent.
 PLAIN = str.maketrans(
-    {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}  # noqa: RUF001
+    {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
 )
 ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f\u00ad'\u2018\u2019\u02bc]")
 WORD = re.compile(r"[^\W_]{1,60}")

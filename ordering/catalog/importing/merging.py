@@ -1,0 +1,98 @@
+"""Applies a staged file to the catalogue: all of it or, after a crash, none."""
+
+from typing import IO
+
+from django.db import connection, transaction
+
+from ordering.catalog.importing.staging import STAGED
+
+LARGE = 1000  # rows; past this, search would be slow until autovacuum came round
+
+PREPARE = """
+SET LOCAL statement_timeout = 0;
+SET LOCAL work_mem = '32MB';
+SET LOCAL gin_pending_list_limit = '32MB';
+CREATE TEMPORARY TABLE staged (
+    position serial, id bigint, sku text COLLATE "C", isbn text, title text, authors text,
+    publisher text, year smallint, category text, description text, price int, listed boolean,
+    on_shelf int, sort_title text, words tsvector, author_names text, author_keys text
+) ON COMMIT DROP
+"""
+AUTHOR_ARRAYS = """
+string_to_array(coalesce(author_names, ''), chr(10)),
+string_to_array(coalesce(author_keys, ''), chr(10))
+"""
+# A book that appeared since staging is left alone: it may have been sold from already.
+ADD = f"""
+WITH added AS (
+    INSERT INTO catalog_book (sku, isbn, title, authors, publisher, year, category, description,
+                              price, listed, stock, sort_title)
+    SELECT sku, coalesce(isbn, ''), title, coalesce(authors, ''), coalesce(publisher, ''), year,
+           coalesce(category, ''), coalesce(description, ''), price, coalesce(listed, true),
+           coalesce(on_shelf, 0), coalesce(sort_title, '')
+    FROM staged WHERE id IS NULL ORDER BY position
+    ON CONFLICT (sku) DO NOTHING
+    RETURNING id, sku
+)
+INSERT INTO catalog_searchentry (book_id, words, author_names, author_keys)
+SELECT added.id, words, {AUTHOR_ARRAYS} FROM added JOIN staged USING (sku)
+"""
+REINDEX = f"""
+UPDATE catalog_searchentry SET (words, author_names, author_keys) = (
+    SELECT words, {AUTHOR_ARRAYS} FROM staged WHERE staged.id = book_id
+) WHERE book_id IN (SELECT id FROM staged WHERE words IS NOT NULL)
+"""
+LEARN_WORDS = """
+INSERT INTO catalog_word
+SELECT DISTINCT word FROM staged, unnest(tsvector_to_array(words)) word WHERE word !~ '[0-9]'
+ORDER BY word ON CONFLICT DO NOTHING
+"""
+# Only this statement locks rows that checkout needs, so it comes last. Like checkout, it locks
+# them by id, and it takes `held` as it is now, not as it was when the file was staged.
+CHANGE = """
+WITH locked AS MATERIALIZED (
+    SELECT id, stock, held FROM catalog_book WHERE id IN (SELECT id FROM staged)
+    ORDER BY id FOR NO KEY UPDATE
+), changed AS (
+    UPDATE catalog_book book SET
+        isbn = coalesce(staged.isbn, book.isbn),
+        title = coalesce(staged.title, book.title),
+        sort_title = coalesce(staged.sort_title, book.sort_title),
+        authors = coalesce(staged.authors, book.authors),
+        publisher = coalesce(staged.publisher, book.publisher),
+        year = coalesce(staged.year, book.year),
+        category = coalesce(staged.category, book.category),
+        description = coalesce(staged.description, book.description),
+        price = coalesce(staged.price, book.price),
+        listed = coalesce(staged.listed, book.listed),
+        stock = CASE WHEN on_shelf IS NULL THEN locked.stock
+                     ELSE greatest(on_shelf - locked.held, 0) END
+    FROM locked JOIN staged USING (id) WHERE book.id = locked.id
+    RETURNING book.id, book.stock - locked.stock AS change, book.stock
+)
+INSERT INTO catalog_stockchange (book_id, change, stock_after, reason, "by")
+SELECT id, change, stock, %s, %s FROM changed WHERE change <> 0
+"""
+TIDY = """
+SELECT gin_clean_pending_list('entry_by_word'), gin_clean_pending_list('entry_by_author');
+ANALYZE catalog_book, catalog_searchentry, catalog_word
+"""
+
+
+def merge(staged: IO[str], *, source: str, by: str = "") -> None:
+    staged.seek(0)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(PREPARE)
+        with cursor.copy(f"COPY staged ({', '.join(STAGED)}) FROM STDIN (FORMAT csv)") as copy:
+            while chunk := staged.read(1024 * 1024):
+                copy.write(chunk)
+        rows = cursor.rowcount
+        cursor.execute("CREATE INDEX ON staged (id); ANALYZE staged (id, sku)")
+        for statement in (ADD, REINDEX, LEARN_WORDS):
+            cursor.execute(statement)
+        # Left to the commit, these checks would run while the changed books are locked.
+        connection.check_constraints()
+        if rows > LARGE:
+            cursor.execute(TIDY)
+        cursor.execute(CHANGE, [f"Imported from {source}"[:300], by])
+        cursor.execute("DROP TABLE staged")

@@ -1,0 +1,14 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from ordering.catalog.exporting import export_books
+
+
+class Command(BaseCommand):
+    help = "Writes the catalogue to standard output as CSV."
+    requires_system_checks = ()
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for chunk in export_books():
+            self.stdout.write(chunk, ending="")
