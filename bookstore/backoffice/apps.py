@@ -1,10 +1,19 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
+from django.db.models.signals import post_migrate
 
 
 class BackofficeConfig(AppConfig):
     name = "bookstore.backoffice"
+    verbose_name = "Back office"
     default = True
+
+    def ready(self) -> None:
+        from bookstore.backoffice.roles import create_roles
+
+        # Permissions are created app by app, and the owner needs those of the last one too.
+        last = [app for app in self.apps.get_app_configs() if app.models_module][-1]
+        post_migrate.connect(create_roles, sender=last)
 
 
 class BackofficeAdminConfig(admin_apps.AdminConfig):

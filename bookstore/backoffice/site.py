@@ -1,6 +1,86 @@
+"""Django's admin site, with the shop's own front page and menu."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from django.contrib import admin
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, path, reverse
+from django.utils import translation
+
+MENU = (
+    ("Needs attention", "admin:index", None),
+    ("Pack list", "admin:pack_list", "backoffice.pack"),
+    ("Orders", "admin:orders_order_changelist", "orders.view_order"),
+    ("Books", "admin:catalog_book_changelist", "catalog.view_book"),
+    ("Import", "admin:catalog_import_changelist", "catalog.add_import"),
+    ("Sales", "admin:sales", "backoffice.see_sales"),
+    ("Settings", "admin:shop_shop_changelist", "shop.change_shop"),
+    ("More", "admin:more", "auth.view_user"),
+)
 
 
 class BackofficeSite(admin.AdminSite):
-    site_header = "Back office"
-    site_title = "Back office"
+    site_header = site_title = "Back office"
+    enable_nav_sidebar = False
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        # The site is made before any model can be imported.
+        from bookstore.backoffice.pages import erasure, exports, packing, sales
+
+        pages: dict[str, Callable[..., Any]] = {
+            "pack_list": packing.pack_list,
+            "packing_slips": packing.packing_slips,
+            "sales": sales.sales,
+            "export_books": exports.books,
+            "export_orders": exports.orders,
+            "export_refunds": exports.refunds,
+            "erase_buyer": erasure.erase,
+            "more": self.more,
+        }
+        own = [
+            path(f"{name.replace('_', '-')}/", self.admin_view(view), name=name)
+            for name, view in pages.items()
+        ]
+        return [*own, *super().get_urls()]
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def in_english(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if "%00" in request.get_full_path():  # Django's list filters would pass it to SQL
+                raise BadRequest("The address contains a NUL character.")
+            # Otherwise a Turkish browser would get Django's words in Turkish and ours in English.
+            translation.activate("en")
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(in_english, cacheable)
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        allowed = [
+            (label, reverse(name))
+            for label, name, permission in MENU
+            if permission is None or request.user.has_perm(permission)
+        ]
+        here = max((url for _, url in allowed if request.path.startswith(url)), key=len, default="")
+        if here == reverse("admin:index") != request.path:
+            here = ""
+        menu = [{"label": label, "url": url, "current": url == here} for label, url in allowed]
+        return {**super().each_context(request), "menu": menu}
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        from bookstore.backoffice.pages.attention import matters
+
+        return page(request, "attention", "Needs attention", matters=list(matters(request)))
+
+    def more(self, request: HttpRequest) -> HttpResponse:
+        in_menu = {"catalog", "orders", "shop"}
+        apps = [app for app in self.get_app_list(request) if app["app_label"] not in in_menu]
+        return page(request, "more", "More", app_list=apps)
+
+
+def page(request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+    context = {**admin.site.each_context(request), "title": title, **context}
+    return TemplateResponse(request, f"backoffice/{template}.html", context)

@@ -1,0 +1,188 @@
+"""What staff can do to an order. The rules are in `ordering`; here are the buttons and forms."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from bookstore.backoffice import journal
+from bookstore.backoffice.access import require
+from bookstore.backoffice.site import page
+from notifications.email.resend import resend
+from notifications.models import Notification
+from ordering.orders import steps
+from ordering.orders.errors import StepRefused
+from ordering.orders.models import HANDED_OVER, Order
+from ordering.payments import refunds
+from ordering.review.flags import clear_flags
+from ordering.shop.fields import MoneyFormField
+from ordering.shop.money import format_money
+from outbox.context import correlated
+
+RETURN_TO = {"attention": "admin:index", "pack_list": "admin:pack_list"}
+
+
+class StepForm(forms.Form):
+    def __init__(self, data: Any, order: Order) -> None:
+        super().__init__(data, label_suffix="")
+        self.order = order
+
+
+class RowForm(StepForm):
+    """For a button beside one refund or one email."""
+
+    row = forms.IntegerField()
+
+
+class ShipForm(StepForm):
+    carrier = forms.CharField(required=False, max_length=100)
+    tracking_number = forms.CharField(required=False, max_length=100)
+    tracking_url = forms.URLField(
+        label="Tracking link",
+        required=False,
+        max_length=500,
+        assume_scheme="https",
+        help_text="The buyer gets these three by email. Leave out what you do not have.",
+    )
+
+
+class CancelForm(StepForm):
+    restock = forms.BooleanField(
+        label="Put the books back on sale",
+        help_text="Untick this if they are damaged or cannot be found.",
+        initial=True,
+        required=False,
+    )
+
+
+class RefundForm(StepForm):
+    """It leaves the limits to `refund`, which knows a second press from a second refund."""
+
+    key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    amount = MoneyFormField()
+
+    def __init__(self, data: Any, order: Order) -> None:
+        super().__init__(data, order)
+        left = self.initial["amount"] = refunds.refundable(order)
+        self.fields["amount"].help_text = f"Up to {format_money(left, order.currency)}."
+        self.lines = list(order.lines.all()) if order.status in HANDED_OVER else []
+        for line in self.lines:
+            out = line.quantity - line.restocked
+            self.fields[f"restock_{line.pk}"] = forms.IntegerField(
+                label=f"Copies of “{line.title}” to put back on sale",
+                help_text=f"The buyer has {out}.",
+                widget=forms.NumberInput({"max": out}),
+                min_value=0,
+                initial=0,
+                required=False,
+            )
+
+
+# Each takes the order, the valid form and the staff member's name, and says what it did.
+Deed = Callable[[Order, Any, str], str]
+
+
+class Step(NamedTuple):
+    label: str
+    permission: str
+    do: Deed
+    form: type[StepForm] = StepForm
+    asks: bool = False  # shows a page with its form before it acts
+
+
+def _simply(step: Callable[..., object], said: str) -> Deed:
+    def do(order: Order, form: StepForm, by: str) -> str:
+        step(order, **form.cleaned_data)
+        return said
+
+    return do
+
+
+def _for_refund(step: Callable[..., object], said: str) -> Deed:
+    def do(order: Order, form: RowForm, by: str) -> str:
+        step(get_object_or_404(order.refunds, pk=form.cleaned_data["row"]))
+        return said
+
+    return do
+
+
+def _refund(order: Order, form: RefundForm, by: str) -> str:
+    given = form.cleaned_data
+    restock = {line.sku: n for line in form.lines if (n := given[f"restock_{line.pk}"])}
+    made = refunds.refund(order, key=given["key"], amount=given["amount"], restock=restock, by=by)
+    return f"Made refund {made.pk} of {format_money(made.amount, order.currency)}"
+
+
+def _clear_flags(order: Order, form: StepForm, by: str) -> str:
+    clear_flags(order, by=by)
+    return "Cleared the flag"
+
+
+def _resend(order: Order, form: RowForm, by: str) -> str:
+    emails = Notification.objects.filter(order_number=order.number, channel="email")
+    if order.erased_at:
+        raise StepRefused("The buyer was erased, so there is no address to write to.")
+    resend(get_object_or_404(emails, pk=form.cleaned_data["row"]))
+    return "Asked for an email to be sent again"
+
+
+PACK, MANAGE, REFUND = "backoffice.pack", "backoffice.manage_orders", "backoffice.refund"
+STEPS = {
+    "mark_paid": Step(
+        "Mark as paid", MANAGE, _simply(steps.mark_paid, "Marked as paid"), asks=True
+    ),
+    "pack": Step("Mark as packed", PACK, _simply(steps.pack, "Packed")),
+    "ship": Step("Ship", PACK, _simply(steps.ship, "Shipped"), ShipForm, asks=True),
+    "collect": Step("Hand over", PACK, _simply(steps.collect, "Handed over"), asks=True),
+    "cancel": Step(
+        "Cancel the order", MANAGE, _simply(steps.cancel, "Cancelled"), CancelForm, True
+    ),
+    "refund": Step("Refund", REFUND, _refund, RefundForm, asks=True),
+    "retry_refund": Step(
+        "Try again", REFUND, _for_refund(refunds.retry_refund, "Tried a refund again"), RowForm
+    ),
+    "given_back": Step(
+        "I have paid it back", REFUND, _for_refund(refunds.mark_given_back, "Paid back"), RowForm
+    ),
+    "clear_flags": Step("It looks fine", MANAGE, _clear_flags),
+    "resend": Step("Send again", MANAGE, _resend, RowForm),
+}
+
+
+def offered(request: HttpRequest, order: Order) -> dict[str, Step]:
+    names = steps.allowed_steps(order)
+    return {name: STEPS[name] for name in names if request.user.has_perm(STEPS[name].permission)}
+
+
+def take_step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
+    if name not in STEPS:
+        raise Http404
+    step = STEPS[name]
+    require(request, step.permission)
+    order = get_object_or_404(Order, pk=pk)
+    origin = RETURN_TO.get(request.POST.get("from", ""))
+    back = redirect(origin or reverse("admin:orders_order_change", args=[pk]))
+    form = step.form(request.POST if request.method == "POST" else None, order)
+    if form.is_valid():
+        try:
+            with correlated(order.correlation_id):  # so that it shows on the order's timeline
+                said = step.do(order, form, request.user.get_username())
+        except StepRefused as refusal:
+            if name != "refund":
+                messages.error(request, str(refusal))
+                return back
+            form.add_error(None, str(refusal))
+        else:
+            if name != "refund" or not journal.entries(order).filter(change_message=said).exists():
+                journal.record(request, order, said)
+            messages.success(request, f"Order {order.number}: {said[0].lower()}{said[1:]}.")
+            return back
+    if not step.asks or not (form.is_bound or name in steps.allowed_steps(order)):
+        return back
+    title = f"{step.label}: {order.number}"
+    return page(request, "order_step", title, order=order, name=name, step=step, form=form)

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db import models
+from django.forms import Textarea
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from bookstore.backoffice.access import require
+from ordering.shop.models import Shop
+
+
+@admin.register(Shop)
+class ShopAdmin(admin.ModelAdmin):
+    fieldsets = (
+        ("Your shop", {"fields": ("name", "email", "phone", "address", "terms")}),
+        (
+            "Delivery",
+            {"fields": ("countries", "standard_price", "free_delivery_from", "express_price")},
+        ),
+        (
+            "Tax",
+            {
+                "description": "Prices include tax. A new rate applies to new orders only.",
+                "fields": ("book_tax_rate", "delivery_tax_rate"),
+            },
+        ),
+        ("Payment", {"fields": ("pay_on_pickup", "pickup_days", "bank_details", "transfer_days")}),
+        ("Warnings", {"fields": ("review_above", "low_stock_at")}),
+    )
+    formfield_overrides = {models.TextField: {"widget": Textarea({"rows": 4})}}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Shop:
+        return Shop.current()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        require(request, "shop.change_shop")
+        return redirect("admin:shop_shop_change", 1)
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
+        context |= {"title": "Shop settings", "subtitle": None, "show_save_and_continue": False}
+        return super().render_change_form(request, context, *args, **kw)

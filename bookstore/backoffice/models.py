@@ -1,0 +1,21 @@
+from django.db import models
+
+
+class Duty(models.Model):
+    """Has no table. It carries the permissions for work that is not the editing of a row."""
+
+    class Meta:
+        managed = False
+        default_permissions = ()
+        permissions = (
+            ("pack", "Can pack, ship and hand over orders"),
+            ("manage_orders", "Can mark orders paid, cancel them, clear flags and resend emails"),
+            ("refund", "Can refund"),
+            ("correct_stock", "Can correct stock"),
+            ("see_sales", "Can see the sales figures"),
+            ("export", "Can export books, orders and refunds"),
+            ("erase", "Can erase a buyer"),
+        )
+
+    def __str__(self) -> str:
+        return "Duty"

@@ -1,0 +1,1 @@
+"""The back office's pages that are not about one model."""

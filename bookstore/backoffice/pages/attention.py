@@ -1,0 +1,121 @@
+"""The front page: what is waiting for a person, most urgent first."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+
+from ordering.catalog.models import Book
+from ordering.orders.models import Order, Status
+from ordering.payments import attention as payments
+from ordering.review.flags import flagged
+from ordering.shipping.packlist import to_pack
+from ordering.shop.models import Shop
+
+SHOWN = 5  # of each kind; dealing with them brings up the next
+
+
+class Matter(NamedTuple):
+    title: str
+    advice: str
+    tone: str = "calm"  # or "warning", or "urgent"
+    count: int | None = None
+    button: str = ""
+    url: str = ""
+    orders: Any = ()
+    refunds: Any = ()
+
+
+def matters(request: HttpRequest) -> Iterator[Matter]:
+    may = request.user.has_perm
+    for permission, find in (
+        ("backoffice.refund", _money),
+        ("backoffice.pack", _packing),
+        ("backoffice.manage_orders", _transfers),
+        ("shop.change_shop", _opening),
+    ):
+        if may(permission):
+            yield from (matter for matter in find() if matter.count != 0)
+
+
+def _money() -> Iterator[Matter]:
+    yield Matter(
+        "Stuck card payments",
+        "The payment provider has not said whether these went through. The shop keeps asking and "
+        "holds the books meanwhile. Do not ask the buyer to pay again.",
+        "urgent",
+        **_some("orders", payments.stuck_payments()),
+    )
+    yield Matter(
+        "Failed refunds",
+        "The buyer has not got this money back. Try the card again, or pay them another way.",
+        "urgent",
+        **_some("refunds", payments.failed_refunds()),
+    )
+    yield Matter(
+        "Money to give back",
+        "These orders were paid, but not by card, and are cancelled. Return the money yourself, "
+        "then say so here.",
+        "warning",
+        **_some("refunds", payments.transfers_to_give_back()),
+    )
+
+
+def _packing() -> Iterator[Matter]:
+    yield Matter(
+        "Flagged orders",
+        "Unusually large, or placed after several declined cards. Look before the books leave.",
+        "warning",
+        **_some("orders", flagged()),
+    )
+    yield Matter(
+        "Orders to pack",
+        "Express orders are at the top of the list.",
+        count=to_pack().count(),
+        button="Open the pack list",
+        url=reverse("admin:pack_list"),
+    )
+    yield _in_state(
+        Status.PACKED,
+        "Packed and waiting to leave",
+        "Mark each as shipped or collected when it goes.",
+        "See packed orders",
+    )
+
+
+def _transfers() -> Iterator[Matter]:
+    yield _in_state(
+        Status.AWAITING_TRANSFER,
+        "Bank transfers to look out for",
+        "When the money is in your account, mark the order as paid. Unpaid orders lapse.",
+        "See these orders",
+    )
+
+
+def _opening() -> Iterator[Matter]:
+    if not Shop.objects.exists():
+        yield Matter(
+            "Set up your shop",
+            "Give it a name, an address and terms of sale, and choose delivery and tax rates.",
+            button="Open the settings",
+            url=reverse("admin:shop_shop_changelist"),
+        )
+    if not Book.objects.exists():
+        yield Matter(
+            "Add your books",
+            "Bring the spreadsheet you already have. You will see a preview first.",
+            button="Import a spreadsheet",
+            url=reverse("admin:catalog_import_changelist"),
+        )
+
+
+def _some(kind: str, rows: QuerySet[Any]) -> dict[str, Any]:
+    return {"count": rows.count(), kind: rows[:SHOWN]}
+
+
+def _in_state(status: Status, title: str, advice: str, button: str) -> Matter:
+    url = f"{reverse('admin:orders_order_changelist')}?status={status}"
+    count = Order.objects.filter(status=status).count()
+    return Matter(title, advice, count=count, button=button, url=url)

@@ -1,0 +1,61 @@
+"""The sales chart, by day or by month."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import Sum
+from django.db.models.functions import Trunc
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from bookstore.backoffice.access import require
+from bookstore.backoffice.pages.exports import PeriodForm
+from bookstore.backoffice.site import page
+from ordering.sales.models import DailySales
+
+FIGURES = ("orders", "copies", "sold", "cancelled", "refunded")
+
+
+def sales(request: HttpRequest) -> HttpResponse:
+    require(request, "backoffice.see_sales")
+    today = timezone.localdate()
+    unit = "month" if request.GET.get("by") == "month" else "day"
+    bars = _figures(unit, _months(today) if unit == "month" else _days(today))
+    highest = max(max(bar["net"] for bar in bars), 0)
+    for bar in bars:
+        bar["height"] = round(100 * max(bar["net"], 0) / (highest or 1))
+    return page(
+        request,
+        "sales",
+        "Sales",
+        unit=unit,
+        date_format="M Y" if unit == "month" else "j M",
+        bars=bars,
+        highest=highest,
+        total={name: sum(bar[name] for bar in bars) for name in (*FIGURES, "net")},
+        period=PeriodForm(initial={"first": today.replace(day=1), "last": today}),
+    )
+
+
+def _days(today: date) -> list[date]:
+    return [today - timedelta(days=back) for back in reversed(range(30))]
+
+
+def _months(today: date) -> list[date]:
+    now = today.year * 12 + today.month - 1
+    return [date(month // 12, month % 12 + 1, 1) for month in range(now - 11, now + 1)]
+
+
+def _figures(unit: str, starts: list[date]) -> list[dict[str, Any]]:
+    rows = (
+        DailySales.objects.filter(day__gte=starts[0])
+        .values_list(Trunc("day", unit))
+        .annotate(*(Sum(name) for name in FIGURES))
+        .order_by()
+    )
+    sums = {start: DailySales(**dict(zip(FIGURES, row, strict=True))) for start, *row in rows}
+    return [
+        {"start": start}
+        | {name: int(getattr(sums.get(start, DailySales()), name)) for name in (*FIGURES, "net")}
+        for start in starts
+    ]

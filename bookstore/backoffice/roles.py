@@ -1,0 +1,20 @@
+"""The two staff roles, as groups that `migrate` keeps up to date."""
+
+from typing import Any
+
+from django.contrib.auth.models import Group, Permission
+from django.db.models import Q
+
+OWNER = "Owner"
+PACKER = "Packer"
+PACKER_MAY = (
+    Q(content_type__app_label="backoffice", codename="pack")
+    | Q(content_type__app_label="orders", codename="view_order")
+    | Q(content_type__app_label="catalog", codename="view_book")
+)
+
+
+def create_roles(*, using: str, **signal: Any) -> None:
+    for name, may in ((OWNER, Q()), (PACKER, PACKER_MAY)):
+        group, _ = Group.objects.using(using).get_or_create(name=name)
+        group.permissions.add(*Permission.objects.using(using).filter(may))

@@ -1,0 +1,15 @@
+from django import template
+from django.utils.html import format_html
+
+from notifications.receipt import country_name
+from ordering.orders.models import Order
+from ordering.shop.money import format_money
+
+register = template.Library()
+register.filter("money", format_money)
+register.filter("country", country_name)
+
+
+@register.filter
+def status_badge(order: Order) -> str:
+    return format_html('<span class="badge {}">{}</span>', order.status, order.get_status_display())
