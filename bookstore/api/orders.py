@@ -45,6 +45,7 @@ class OrderAnswer(Schema):
                 413: "The body is too large",
                 422: "A field is invalid, or the key was used with another body",
                 429: "Too many orders, declines or unpaid copies",
+                503: "The order may or may not be saved: repeat it with the same key",
             }
         ),
     },
@@ -59,7 +60,7 @@ def place_order(
     If no answer comes, repeat the request with the same key. A repeat gets the order's current
     answer, which is 200 if it has been cancelled since.
     """
-    order = checkout(request=body, key=key, remote_addr=request.META["REMOTE_ADDR"])
+    order = checkout(request=body, key=key, remote_addr=request.META.get("REMOTE_ADDR", ""))
     if order.status in CARD_UNSETTLED:
         return _answer(order, 202)
     return _answer(order, 200 if order.status == Status.CANCELLED else 201)

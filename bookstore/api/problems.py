@@ -1,11 +1,13 @@
 """Every error of the API is a problem document (RFC 9457)."""
 
 import functools
+import logging
 import math
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from ninja import NinjaAPI
@@ -14,6 +16,8 @@ from pydantic import BaseModel, Field
 
 from ordering.orders import errors
 from ordering.orders.request import name_the_fields
+
+log = logging.getLogger(__name__)
 
 CONTENT_TYPE = "application/problem+json"
 
@@ -64,7 +68,8 @@ def not_found(request: HttpRequest, error: object = None) -> HttpResponse:
 
 def refused(request: HttpRequest, error: Any) -> HttpResponse:
     more = {"total": error.total} if isinstance(error, errors.TotalChanged) else {}
-    response = problem(*REFUSALS[type(error)], error.message, error.fields, **more)
+    status, code = REFUSALS[type(error)]
+    response = problem(status, code, error.message, error.fields, **more)
     if isinstance(error, errors.TooMany):
         response["Retry-After"] = math.ceil(error.retry_after.total_seconds())
     return response
@@ -86,11 +91,19 @@ def malformed(request: HttpRequest, error: Any) -> HttpResponse:
     return problem(error.status_code, "malformed", "The body is not valid JSON.")
 
 
+def unavailable(request: HttpRequest, error: Any) -> HttpResponse:
+    log.error("The API cannot use the database: %s", type(error).__name__)
+    response = problem(503, "unavailable", "Please send the same request again in a moment.")
+    response["Retry-After"] = 5
+    return response
+
+
 def answer_with_problems(api: NinjaAPI) -> None:
     api.add_exception_handler(errors.CheckoutError, refused)
     api.add_exception_handler(ValidationError, invalid)
     api.add_exception_handler(HttpError, malformed)
     api.add_exception_handler(Http404, not_found)
+    api.add_exception_handler(OperationalError, unavailable)
 
 
 def guarded(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

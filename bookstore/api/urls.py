@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
@@ -18,11 +18,12 @@ problems.answer_with_problems(api)
 for part in (books, orders, webhooks):
     api.add_router("", part.router)
 
-patterns, app_name_, namespace = api.urls
-for pattern in patterns:
-    pattern.callback = problems.guarded(pattern.callback)
+routes = api.urls
+for pattern in routes[0]:
+    if isinstance(pattern, URLPattern):
+        pattern.callback = problems.guarded(pattern.callback)
 
 urlpatterns = [
-    path("api/", (patterns, app_name_, namespace)),
+    path("api/", routes),
     re_path("^api/", csrf_exempt(problems.not_found)),
 ]

@@ -4,6 +4,8 @@ Each runs in its caller's transaction, on an order that the caller has locked. L
 one sequence everywhere: the order, then its books, then the key that publishing locks.
 """
 
+from contextlib import nullcontext
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -14,6 +16,7 @@ from ordering import events
 from ordering.catalog import stock
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import Order, Status
+from outbox.context import correlated, correlation_id
 
 
 def lock(order: Order) -> Order:
@@ -45,7 +48,16 @@ def announce(event: type[events.OrderEvent], order: Order, **details: Any) -> No
         "total": order.total,
         "currency": order.currency,
     }
-    outbox.publish(event(**facts, **details), key=order.number)
+    publish_for(order, event(**facts, **details))
+
+
+def publish_for(
+    order: Order, message: outbox.Event | outbox.Command, delay: timedelta | None = None
+) -> None:
+    """Publish in the order's sequence and on its timeline, whichever request led to this."""
+    elsewhere = order.correlation_id not in ("", correlation_id())
+    with correlated(order.correlation_id) if elsewhere else nullcontext():
+        outbox.publish(message, key=order.number, delay=delay)
 
 
 def held_copies(order: Order) -> dict[int, int]:

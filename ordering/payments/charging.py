@@ -8,7 +8,6 @@ from datetime import timedelta
 from typing import TypeVar
 
 from django.conf import settings
-from django.db.models import F
 from django.utils import timezone
 
 import outbox
@@ -18,7 +17,7 @@ from ordering.orders.models import CARD_UNSETTLED, CancelReason, Order, Status
 from ordering.orders.request import OrderRequest
 from ordering.orders.transactions import atomic_with_retry
 from ordering.payments import refunds
-from ordering.payments.gateway import Gateway, Intent, ProviderError, Refused, State, Unknown
+from ordering.payments.gateway import Gateway, Intent, Refused, SpentKey, State, Unknown
 from ordering.payments.models import Payment
 
 T = TypeVar("T")
@@ -40,7 +39,7 @@ def open_payment(order: Order, token: str) -> None:
 
 
 def reconcile_later(order: Order, delay: timedelta) -> None:
-    outbox.publish(events.ReconcilePayment(number=order.number), key=order.number, delay=delay)
+    transitions.publish_for(order, events.ReconcilePayment(number=order.number), delay)
 
 
 def charge(payment: Payment, gateway: Gateway) -> Order:
@@ -72,10 +71,11 @@ def _create(payment: Payment, gateway: Gateway) -> Intent:
         return gateway.create(
             number=order.number, amount=order.total, currency=order.currency, key=key
         )
-    except ProviderError:
+    except SpentKey:
         # An unconfirmed payment moves no money, so a stray one left by this key does no harm.
-        Payment.objects.filter(pk=payment.pk).update(create_round=F("create_round") + 1)
-        raise
+        payment.create_round += 1
+        payment.save(update_fields=["create_round"])
+        return _create(payment, gateway)
 
 
 def _save_id(payment: Payment, intent_id: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import outbox
 from ordering import events
 from ordering.payments import reconciling, refunds, webhooks
-from ordering.payments.gateway import STRIPE, Unknown
+from ordering.payments.gateway import STRIPE, SpentKey, Unknown
 
 AT_THE_PROVIDER: dict[str, Any] = {
     "external": True,
@@ -23,6 +23,8 @@ AT_THE_PROVIDER: dict[str, Any] = {
 def _asking_again_if_busy() -> Iterator[None]:
     try:
         yield
+    except SpentKey:
+        raise outbox.Later(timedelta(minutes=1)) from None
     except Unknown:
         raise outbox.Later(reconciling.SOONEST) from None
 

@@ -21,6 +21,7 @@ import outbox
 from ordering.shop.money import decimal_places
 
 T = TypeVar("T")
+RefundState = Literal["pending", "succeeded", "failed"]
 
 STRIPE = outbox.Circuit("stripe")
 
@@ -43,8 +44,8 @@ class Unknown(Exception):
     """No answer, though the provider may be well: our time is up, or it is busy with this key."""
 
 
-class ProviderError(outbox.ProviderDown):
-    """The provider answered with a server error, and will answer this key so for a day."""
+class SpentKey(Unknown):
+    """This key once met a server error, which the provider will replay for a day."""
 
 
 class Refused(Exception):
@@ -71,7 +72,7 @@ STATES = {
     "succeeded": State.PAID,
     "canceled": State.CANCELLED,
 }
-REFUND_STATES: dict[str | None, Literal["succeeded", "failed"]] = {
+REFUND_STATES: dict[str | None, RefundState] = {
     "succeeded": "succeeded",
     "failed": "failed",
     "canceled": "failed",
@@ -103,7 +104,7 @@ class ProviderRefund:
     # Our `Refund.key`; empty for a refund made in the provider's dashboard.
     key: str
     amount: int
-    state: Literal["pending", "succeeded", "failed"]
+    state: RefundState
     failure: str
 
 
@@ -209,8 +210,9 @@ class Gateway:
 
 def read_webhook(body: bytes, signature: str) -> Notice:
     """Raises Refused unless Stripe signed this body in the last five minutes."""
-    if not settings.STRIPE_WEBHOOK_SECRET:
-        raise Refused("not_configured")
+    # Anyone can sign with an empty secret, and the SDK cannot compare a non-ASCII signature.
+    if not settings.STRIPE_WEBHOOK_SECRET or not signature.isascii():
+        raise Refused("bad_signature")
     try:
         event = stripe.Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
     except (ValueError, stripe.SignatureVerificationError):
@@ -242,9 +244,10 @@ def _classify(error: stripe.StripeError) -> Exception:
         return Refused(error.code or "invalid_request")
     if status is None:
         return outbox.ProviderDown("Stripe could not be reached")
+    if status >= 500 and (error.headers or {}).get("Idempotent-Replayed"):
+        return SpentKey(f"Stripe replayed a {status}")
     # A wrong API key and Stripe's rate limit are outages too: no order is to blame.
-    kind = ProviderError if status >= 500 else outbox.ProviderDown
-    return kind(f"Stripe answered {status} ({type(error).__name__})")
+    return outbox.ProviderDown(f"Stripe answered {status} ({type(error).__name__})")
 
 
 def _once(key: str) -> dict[str, str]:

@@ -8,7 +8,6 @@ from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-import outbox
 from ordering import events
 from ordering.catalog import stock
 from ordering.orders import transitions
@@ -101,7 +100,7 @@ def _ask(order: Order, amount: int, key: UUID) -> Refund:
         key=key, amount=amount, state=State.PENDING if by_card else State.DUE
     )
     if by_card:
-        outbox.publish(events.SendRefund(refund_id=asked.pk), key=order.number)
+        transitions.publish_for(order, events.SendRefund(refund_id=asked.pk))
     return asked
 
 

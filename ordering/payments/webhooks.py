@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-import outbox
 from ordering import events
 from ordering.orders.models import Order
+from ordering.orders.transitions import publish_for
 from ordering.payments import charging, refunds
 from ordering.payments.gateway import Gateway, read_webhook
 from ordering.payments.models import Payment, ProviderNotice
@@ -26,14 +26,14 @@ def receive(body: bytes, signature: str) -> None:
             id=notice.id, defaults={"type": notice.type, "intent_id": notice.intent_id}
         )
         # An id is committed before its payment is confirmed, so news of an unknown id is not ours.
-        order = Order.objects.filter(payment__intent_id=notice.intent_id).only("number").first()
+        order = Order.objects.filter(payment__intent_id=notice.intent_id).first()
         if new and order:
             command = events.ReadProviderNotice(
                 notice_id=notice.id,
                 intent_id=notice.intent_id,
                 about="refund" if "refund" in notice.type else "payment",
             )
-            outbox.publish(command, key=order.number)
+            publish_for(order, command)
 
 
 def act_on(notice: events.ReadProviderNotice) -> None:

@@ -32,7 +32,14 @@ class Provider:
         self.post("mood", **mood)
 
     def calm(self):
-        self.set(delay=0, down=False, forgetful=False, error_after="", refunds="succeeded")
+        self.set(
+            delay=0,
+            down=False,
+            forgetful=False,
+            error_after="",
+            error_before="",
+            refunds="succeeded",
+        )
 
     def answer_3ds(self, url, *, passed=True):
         """Press a button on the 3-D Secure page. Returns where it sends the browser."""

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from stripe import params as sdk
 
@@ -13,7 +14,6 @@ from bookstore.sandbox.provider.params import Rejected, check
 from bookstore.sandbox.provider.payments import LOST, SLOW, SLOW_SECONDS, Payments
 from bookstore.sandbox.provider.store import Json
 
-Reply = tuple[int, Json]
 Action = Callable[..., Json]
 
 ROUTES: dict[str, tuple[Action, type]] = {
@@ -25,6 +25,12 @@ ROUTES: dict[str, tuple[Action, type]] = {
     r"POST /v1/refunds": (Payments.refund, sdk.RefundCreateParams),
     r"GET /v1/refunds": (Payments.list_refunds, sdk.RefundListParams),
 }
+
+
+class Reply(NamedTuple):
+    status: int
+    body: Json
+    replayed: bool = False
 
 
 class HangUp(Exception):
@@ -39,7 +45,7 @@ class Api:
 
     def answer(self, route: str, params: Json, *, authorization: str, key: str) -> Reply:
         if self.mood.down:
-            return 503, {"error": {"type": "api_error", "message": "The sandbox is down."}}
+            return Reply(503, {"error": {"type": "api_error", "message": "The sandbox is down."}})
         if authorization != f"Bearer {SECRET_KEY}":
             raise Rejected("api_key_invalid", "Invalid API key provided.", 401)
         for pattern, (action, declared) in ROUTES.items():
@@ -68,13 +74,18 @@ class Api:
             if key and (first := self.store.recall(key)):
                 if first["request"] != request:
                     message = "This key was first used with other parameters."
-                    return 400, {"error": {"type": "idempotency_error", "message": message}}
-                return first["status"], first["body"]
+                    return Reply(400, {"error": {"type": "idempotency_error", "message": message}})
+                return Reply(first["status"], first["body"], replayed=True)
+            broken = {"error": {"type": "api_error", "message": "It went wrong."}}
+            if self.mood.error_before == action.__name__:
+                self.mood.error_before = ""
+                self.store.remember(key, {"request": request, "status": 500, "body": broken})
+                return Reply(500, broken)
             body = action(self.payments, params, *ids)
             status = 402 if "error" in body else 200
             if self.mood.error_after == action.__name__:
                 self.mood.error_after = ""
-                status, body = 500, {"error": {"type": "api_error", "message": "It went wrong."}}
+                status, body = 500, broken
             if key:
                 self.store.remember(key, {"request": request, "status": status, "body": body})
         # The money has moved. Now the card decides how the caller hears of it.
@@ -83,4 +94,4 @@ class Api:
             raise HangUp
         if card == SLOW:
             time.sleep(SLOW_SECONDS)
-        return status, body
+        return Reply(status, body)

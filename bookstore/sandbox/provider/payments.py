@@ -30,6 +30,8 @@ class Mood:
     forgetful: bool = False
     # The next call of this name, such as "confirm", does its work and then answers 500.
     error_after: str = ""
+    # The same, without doing its work.
+    error_before: str = ""
     # The status of new refunds: succeeded, pending or failed.
     refunds: str = "succeeded"
 

@@ -112,8 +112,9 @@ class Handler(BaseHTTPRequestHandler):
                 return {}
         raise Rejected("url_invalid", "Not found.", 404)
 
-    def send_json(self, status: int, body: object) -> None:
-        self.send(status, json.dumps(body), {"Content-Type": "application/json"})
+    def send_json(self, status: int, body: object, replayed: bool = False) -> None:
+        marks = {"Idempotent-Replayed": "true"} if replayed else {}
+        self.send(status, json.dumps(body), {"Content-Type": "application/json", **marks})
 
     def send(self, status: int, text: str, headers: dict[str, str]) -> None:
         body = text.encode()

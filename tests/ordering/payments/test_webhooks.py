@@ -1,0 +1,78 @@
+import json
+import time
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from bookstore.sandbox.provider.payments import THREE_D_SECURE
+from ordering import events
+from ordering.orders.models import Order
+from ordering.payments import charging, tasks, webhooks
+from ordering.payments.models import Payment, ProviderNotice
+from outbox import testing
+from tests.support.provider import post_webhook
+from tests.support.shop import at_once, counts, make_book, place_order, settle_payments, status
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("provider")]
+
+
+def says_paid(intent_id):
+    intent = {"id": intent_id, "object": "payment_intent", "status": "succeeded"}
+    event = {"id": "evt_1", "object": "event", "type": "payment_intent.succeeded"}
+    return json.dumps({**event, "data": {"object": intent}})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_webhook_racing_the_returning_buyer_and_then_replayed_confirms_once(
+    provider, client, inbox
+):
+    book = make_book()
+    order = place_order(book, token=THREE_D_SECURE)
+    provider.answer_3ds(charging.check_payment(order))
+    provider.send_webhooks(client)
+    notice = testing.published(events.ReadProviderNotice)[-1]
+
+    racers = [lambda: webhooks.act_on(notice), lambda: charging.check_payment(Order.objects.get())]
+    assert at_once(racers * 2) == [None] * 4
+    provider.send_webhooks(client)
+    settle_payments()
+    testing.deliver()
+
+    assert (status(order), counts(book), len(provider.ledger())) == ("confirmed", (9, 1), 1)
+    assert len(inbox.emails(to=order.email)) == 1
+    assert len(testing.published(events.ReadProviderNotice)) == 2
+
+
+def test_a_webhook_is_stored_and_answered_without_the_provider_and_never_believed(provider, client):
+    order = place_order(token=THREE_D_SECURE)
+    provider.set(down=True)
+    assert post_webhook(client, says_paid(Payment.objects.get().intent_id)).status_code == 204
+    assert ProviderNotice.objects.count() == 1
+
+    provider.set(down=False)
+    settle_payments()
+
+    assert status(order) == "action_required"
+
+
+def test_a_webhook_that_is_not_freshly_signed_is_refused(client, settings):
+    body, url = says_paid("pi_1"), "/api/webhooks/stripe"
+    answers = [
+        post_webhook(client, body, secret="whsec_other"),
+        post_webhook(client, body, timestamp=int(time.time()) - 600),
+        client.post(url, body, "application/json"),
+        client.post(url, b"\xff", "application/json", headers={"Stripe-Signature": "t=1,v1=é"}),
+        client.post(url, body, "application/json", headers={"Stripe-Signature": "t=1,v1=é"}),
+    ]
+    settings.STRIPE_WEBHOOK_SECRET = ""
+    answers.append(post_webhook(client, body, secret=""))
+    assert {answer.status_code for answer in answers} == {400}
+    assert not ProviderNotice.objects.exists()
+
+
+def test_news_of_another_shops_payment_is_noted_ignored_and_pruned(client):
+    assert post_webhook(client, says_paid("pi_elsewhere")).status_code == 204
+    assert testing.published() == []
+    with time_machine.travel(timedelta(days=31)):
+        assert tasks.sweep()["webhooks_pruned"] == 1
