@@ -5,7 +5,7 @@ import re
 from stdnum import ean, isbn
 
 DECORATION = re.compile(
-    r"^\W*isbn(?:[- ]?1[03](?=[\s:]))?|\.0+$|[\s=\"'\u2018\u2019\[\]():.\-\u2010-\u2015]", re.I
+    r"^\W*isbn(?:[- ]?1[03](?=[\s:]))?|[.,]00?$|[\s=\"'\u2018\u2019\[\]():.,\-\u2010-\u2015]", re.I
 )
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d\d", re.I)
 
@@ -16,13 +16,13 @@ class NotAnIsbn(ValueError):
 
 def parse(text: str) -> str:
     """The ISBN-13 that the text stands for."""
-    if ROUNDED.fullmatch(text):
+    digits = compact(text)
+    if ROUNDED.fullmatch(text) or re.fullmatch(r"97[89]\d{4}0{6}", digits):
         # Filling in the lost digits gives a valid ISBN of another book one time in ten.
         raise NotAnIsbn(
             f"a spreadsheet rounded the ISBN to {text} and its last digits are lost; "
             "format the column as text and type it again"
         )
-    digits = compact(text)
     if re.fullmatch(r"[0-9]{6,9}[0-9X]", digits):
         digits = digits.zfill(10)  # a spreadsheet drops leading zeros
     elif not re.fullmatch(r"97[89][0-9]{10}", digits):

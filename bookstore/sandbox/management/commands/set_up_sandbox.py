@@ -20,5 +20,6 @@ class Command(BaseCommand):
         if not User.objects.filter(is_superuser=True).exists():
             password = os.environ["SANDBOX_ADMIN_PASSWORD"]
             User.objects.create_superuser("admin", "admin@example.com", password)
+        demo.open_shop()
         if options["demo"]:
             demo.load()

@@ -1,3 +1,5 @@
+import io
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -10,5 +12,7 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # the same file under every locale
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         for chunk in export_books():
             self.stdout.write(chunk, ending="")
