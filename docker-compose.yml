@@ -26,6 +26,12 @@ x-shop: &shop
   logging: &logging
     driver: local  # rotates, unlike the default
 
+# These checks ask PostgreSQL whether work is moving, since a live process can be stuck.
+x-now-and-then: &now-and-then
+  interval: 2m
+  retries: 2
+  start_period: 1m
+
 services:
   postgres:
     image: postgres:17
@@ -80,22 +86,33 @@ services:
   worker-database:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "database"]
+    healthcheck: &workers
+      <<: *now-and-then
+      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "no_worker"]
 
   worker-payments:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "payments"]
+    healthcheck: *workers
 
   worker-external:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "external"]
+    healthcheck: *workers
 
   beat:
     <<: *shop
     command: ["celery", "--quiet", "-A", "bookstore", "beat"]
+    healthcheck:
+      <<: *now-and-then
+      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "beat"]
 
   relay:
     <<: *shop
     command: ["python", "manage.py", "outbox_relay"]
+    healthcheck:
+      <<: *now-and-then
+      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "relay"]
 
 volumes:
   postgres:

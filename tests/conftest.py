@@ -11,6 +11,7 @@ from tests import support
 pytest_plugins = [
     f"tests.support.{module.name}" for module in pkgutil.iter_modules(support.__path__)
 ]
+pytest.register_assert_rewrite(*pytest_plugins)  # before one of them imports another
 
 
 def pytest_addoption(parser):

@@ -15,5 +15,12 @@ PLACEHOLDERS = {
 
 # For shops that place made-up orders: whatever the shell has set, nobody real hears of them.
 NO_OUTSIDERS = dict.fromkeys(
-    ["PARTNER_WEBHOOKS", "TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_FROM"], ""
+    [
+        "PARTNER_WEBHOOKS",
+        "TWILIO_ACCOUNT_SID",
+        "TWILIO_AUTH_TOKEN",
+        "TWILIO_FROM",
+        "ALERT_WEBHOOK_URL",
+    ],
+    "",
 )

@@ -15,6 +15,7 @@ import psutil
 from bookstore.sandbox.waiting import wait_until
 
 HOST = "127.0.0.1"
+STOP_SECONDS = 20
 
 # Blocks on a pipe that closes when we die, however we die, and then ends the process group.
 TETHER = 'read _; kill -s "$1" -- "-$2"; kill -s CONT -- "-$2"'
@@ -89,8 +90,7 @@ class Process:
 
     def start(self) -> Self:
         """Start it unless it runs, and wait until it answers."""
-        self.spawn()
-        self.wait_until_ready()
+        start_all([self])
         return self
 
     def wait_until_ready(self) -> None:
@@ -146,11 +146,8 @@ class Process:
             return self._child.wait(timeout) if self._child else None
         return None
 
-    def stop(self, timeout: float = 20) -> None:
-        """Shut it down gracefully, and kill it if that takes more than `timeout` seconds."""
-        self.ask_to_stop()
-        self.wait(timeout)
-        self.kill()
+    def stop(self) -> None:
+        stop_all([self])
 
     def kill(self) -> None:
         """kill -9. It stays down until it is started again."""
@@ -204,3 +201,20 @@ class Process:
                 with suppress(psutil.NoSuchProcess):
                     member.send_signal(number)
             os.killpg(self.pid, number)
+
+
+def start_all(processes: Sequence[Process]) -> None:
+    """Start them side by side, and wait until each answers."""
+    for process in processes:
+        process.spawn()
+    for process in processes:
+        process.wait_until_ready()
+
+
+def stop_all(processes: Sequence[Process]) -> None:
+    """Shut them down gracefully, side by side, and kill any that takes too long."""
+    for process in processes:
+        process.ask_to_stop()
+    for process in processes:
+        process.wait(STOP_SECONDS)
+        process.kill()

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx
+from psycopg.abc import QueryNoTemplate as Query
 
 from bookstore.sandbox.environment import PLACEHOLDERS
-from bookstore.sandbox.processes import HOST, Process, SandboxError, free_port
+from bookstore.sandbox.processes import HOST, Process, SandboxError, free_port, start_all, stop_all
 from bookstore.sandbox.servers import Mailpit, Postgres, RabbitMQ, Redis
 
 DATABASE = "bookstore"
@@ -132,12 +133,8 @@ class Stack:
         for process in self.processes:
             process.thaw()
         # The services go first, so that they can finish their work on live servers.
-        for group in (self.services, self.servers):
-            for process in group:
-                process.ask_to_stop()
-            for process in group:
-                process.wait(20)
-                process.kill()
+        stop_all(self.services)
+        stop_all(self.servers)
 
     def command(self, name: str, *arguments: object) -> Process:
         """One of Django's commands as a process of this shop, not started yet."""
@@ -151,10 +148,10 @@ class Stack:
             raise SandboxError(f"{arguments[0]} failed:\n{result.stdout}{result.stderr}")
         return result.stdout
 
-    def sql(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+    def sql(self, query: Query, *values: object) -> list[tuple[Any, ...]]:
         with self.postgres.connect(DATABASE) as connection:
             cursor = connection.execute(query, values or None)
-            return cursor.fetchall() if cursor.description else []
+            return [] if cursor.description is None else cursor.fetchall()
 
     def describe(self) -> dict[str, Any]:
         """The contents of stack.json."""
@@ -167,14 +164,6 @@ class Stack:
             "pids": {process.name: process.pid for process in self.processes},
             "pools": self.worker.pools(),
         }
-
-
-def start_all(processes: list[Process]) -> None:
-    """Start them side by side, and wait for each."""
-    for process in processes:
-        process.spawn()
-    for process in processes:
-        process.wait_until_ready()
 
 
 def write_private(file: Path, content: object) -> None:

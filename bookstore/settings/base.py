@@ -146,7 +146,8 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {}
 
-OUTBOX: dict[str, Any] = {"CELERY_APP": "bookstore.celery.app", "SOURCE": "bookstore"}
+CELERY_OUTBOX_APP = "bookstore.celery.app"
+OUTBOX: dict[str, Any] = {"SOURCE": "bookstore"}
 
 LOGGING: dict[str, Any] = {
     "version": 1,

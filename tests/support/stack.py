@@ -8,6 +8,7 @@ from django.conf import global_settings
 from django.db import connection
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
+from bookstore.sandbox.processes import start_all, stop_all
 from bookstore.sandbox.stack import DATABASE, Stack
 from bookstore.sandbox.waiting import wait_until
 
@@ -46,25 +47,46 @@ def connected_to(postgres):
         connection.settings_dict.update(before)
 
 
+@contextmanager
+def variant(processes, **env):
+    """Restart some of the shop's processes with other variables. Cheaper than a shop of its own."""
+    usual = [process.env for process in processes]
+    stop_all(processes)
+    for process in processes:
+        process.env = process.env | env
+    try:
+        start_all(processes)
+        yield
+    finally:
+        stop_all(processes)
+        for process, before in zip(processes, usual, strict=True):
+            process.env = before
+
+
 def new_address():
     """An email address that no other test has used."""
     return f"reader-{uuid4().hex[:12]}@example.com"
 
 
+def order_of(sku, email, token=""):
+    """The body of an order for one copy: by card if there is a `token`, else paid on pickup."""
+    return {
+        "name": "Ada Reader",
+        "email": email,
+        "delivery": "pickup",
+        "accept_terms": True,
+        "lines": [{"sku": sku, "quantity": 1}],
+        "payment": {"method": "card" if token else "on_pickup", "token": token},
+    }
+
+
 def buy(stack, *, email=None, token="", key=None, sku=None, headers=None):
-    """POST an order for one copy: by card if there is a `token`, else to be paid on pickup."""
+    """POST an order to the running shop. Without a `sku`, for the book with the most copies."""
     with stack.web.client() as client:
         if sku is None:
             books = client.get("/api/books").json()["items"]
             sku = max(books, key=lambda book: book["available"])["sku"]
-        body = {
-            "name": "Ada Reader",
-            "email": email or new_address(),
-            "delivery": "pickup",
-            "accept_terms": True,
-            "lines": [{"sku": sku, "quantity": 1}],
-            "payment": {"method": "card" if token else "on_pickup", "token": token},
-        }
+        body = order_of(sku, email or new_address(), token)
         headers = {"Idempotency-Key": key or uuid4().hex, **(headers or {})}
         return client.post("/api/orders", json=body, headers=headers)
 
