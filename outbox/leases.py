@@ -15,10 +15,15 @@ from outbox import db
 from outbox.conf import options
 from outbox.messages import Envelope
 from outbox.registry import Consumer
+from outbox.routines import Routine
+
+HOLD = {"lease": "uuid", "holder": "uuid", "term": "interval"}
 
 # Only the first copy of a task starts its lease. A start that a database crash forgets does no
 # harm, since its holder can then settle nothing, so it is not flushed.
-START = """
+START = Routine(
+    "start",
+    """
 WITH lease AS (
     UPDATE outbox_lease SET holder = %(holder)s, started_at = statement_timestamp(),
         expires_at = statement_timestamp() + %(term)s,
@@ -28,7 +33,7 @@ WITH lease AS (
 )
 SELECT job.* FROM lease, unnest(deliveries) AS member (id), LATERAL (
     SELECT delivery.id, delivery.suspect,
-           coalesce(message.due_at + %(expires)s::interval < statement_timestamp(), false),
+           coalesce(message.due_at + %(expires)s < statement_timestamp(), false),
            (SELECT true FROM outbox_processedmessage
             WHERE message_id = message.id AND consumer = delivery.consumer),
            data, uuid::text, type, version, source, time, message.key, correlation_id,
@@ -36,7 +41,10 @@ SELECT job.* FROM lease, unnest(deliveries) AS member (id), LATERAL (
     FROM outbox_delivery AS delivery JOIN outbox_message AS message ON message.id = message_id
     WHERE delivery.id = member.id OFFSET 0
 ) AS job
-"""
+""",
+    takes=HOLD | {"expires": "interval"},
+    gives="bigint bool bool bool text text text int text timestamptz text text text text",
+)
 
 RENEW = """
 UPDATE outbox_lease SET expires_at = statement_timestamp() + %(term)s
@@ -50,19 +58,31 @@ RETURNING set_config('idle_in_transaction_session_timeout', '5s', true)
 """
 
 # A delivery whose message had been processed already is removed, and gets no second row.
-SETTLE = f"""
+SETTLE = Routine(
+    "settle",
+    f"""
 WITH lease AS ({MARK}), finished AS (
-    DELETE FROM outbox_delivery WHERE id = ANY(%(ids)s::bigint[]) AND EXISTS (SELECT FROM lease)
-    RETURNING consumer, message_id, array_position(%(ids)s::bigint[], id) AS place
+    DELETE FROM outbox_delivery WHERE id = ANY(%(ids)s) AND EXISTS (SELECT FROM lease)
+    RETURNING consumer, message_id, array_position(%(ids)s, id) AS place
 ), recorded AS (
     INSERT INTO outbox_processedmessage (consumer, message_id, time, outcome, seconds)
     SELECT consumer, message_id, statement_timestamp(),
-           CASE WHEN place = ANY(%(expired)s::int[]) THEN 'expired' ELSE 'handled' END,
-           (%(seconds)s::float8[])[place]
-    FROM finished WHERE place <> ALL(%(repeated)s::int[])
+           CASE WHEN place = ANY(%(expired)s) THEN 'expired' ELSE 'handled' END,
+           (%(seconds)s)[place]
+    FROM finished WHERE place <> ALL(%(repeated)s)
 )
-SELECT FROM lease
-"""
+SELECT true FROM lease
+""",
+    takes=HOLD
+    | {
+        "running": "bigint",
+        "ids": "bigint[]",
+        "seconds": "float8[]",
+        "expired": "int[]",
+        "repeated": "int[]",
+    },
+    gives="bool",
+)
 
 
 class LeaseLost(Exception):
@@ -88,7 +108,7 @@ class Hold:
     def start(cls, consumer: Consumer, lease: str) -> tuple["Hold", list[Job]]:
         """Take a lease. It comes with no jobs if it has been started or withdrawn."""
         hold = cls(lease, str(uuid4()), timedelta(seconds=options().LEASE))
-        rows = db.query(START, **vars(hold), expires=consumer.expires)
+        rows = START(**vars(hold), expires=consumer.expires)
         return hold, [Job(*row[:5], Envelope(*row[5:])) for row in rows]  # type: ignore[call-arg]
 
     def mark(self, running: int | None) -> None:
@@ -98,8 +118,7 @@ class Hold:
 
     def settle(self, jobs: list[Job], seconds: list[float]) -> None:
         """Record the jobs as processed and remove their deliveries."""
-        held = db.execute(
-            SETTLE,
+        held = SETTLE(
             **vars(self),
             running=None,
             ids=db.array(job.delivery for job in jobs),

@@ -10,6 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from outbox import db
+from outbox.routines import Routine
 
 
 def _line(key: str, columns: str, limit: object) -> str:
@@ -21,7 +22,9 @@ def _line(key: str, columns: str, limit: object) -> str:
 
 
 # The oldest ready deliveries that are not in flight, by key, with the first two of each line.
-FRONT = f"""
+FRONT = Routine(
+    "front",
+    f"""
 SELECT key, ids, ARRAY({_line("front.key", "id", 2)}), first FROM (
     SELECT key, array_agg(id) AS ids, min(position) AS first FROM (
         SELECT id, key, position FROM outbox_delivery
@@ -30,7 +33,10 @@ SELECT key, ids, ARRAY({_line("front.key", "id", 2)}), first FROM (
         ORDER BY position LIMIT %(limit)s
     ) AS oldest GROUP BY key
 ) AS front
-"""
+""",
+    takes={"consumer": "text", "limit": "int"},
+    gives="text bigint[] bigint[] bigint",
+)
 
 LINES = f"""
 SELECT wanted.key, line.id, line.state
@@ -87,7 +93,7 @@ def front(consumer: str, capacity: int, *, window: int) -> Front:
     """Up to `capacity` deliveries that can run now, from among the `window` oldest."""
     runs: dict[str, list[int]] = {}
     longer, blocked = [], []
-    rows = db.query(FRONT, consumer=consumer, limit=window)
+    rows = FRONT(consumer=consumer, limit=window)
     for key, ready, line, _ in sorted(rows, key=lambda row: row[3]):
         if line[0] not in ready:
             blocked += ready

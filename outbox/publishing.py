@@ -11,6 +11,7 @@ from django.db.transaction import TransactionManagementError
 from outbox import context, db, spans, topics
 from outbox.conf import options
 from outbox.messages import Command, Envelope, Event, is_concrete, topic_of
+from outbox.routines import Routine
 
 CHANNEL = "outbox"
 MAX_PAYLOAD = 64 * 1024
@@ -20,11 +21,13 @@ MAX_KEYS_PER_TRANSACTION = 5000
 
 # The key's lock is taken before the id is drawn and held until the commit, so within a key the
 # order of ids is the order of commits. With a NULL for the lock, none is taken.
-PUBLISH = f"""
+PUBLISH = Routine(
+    "publish",
+    f"""
 WITH message AS (
     INSERT INTO outbox_message (uuid, type, version, source, time, key, correlation_id,
                                 causation_id, traceparent, topic, data, due_at)
-    SELECT %(id)s::uuid, %(type)s, %(version)s, %(source)s, %(time)s, %(key)s, %(correlationid)s,
+    SELECT %(id)s, %(type)s, %(version)s, %(source)s, %(time)s, %(key)s, %(correlationid)s,
            %(causationid)s, %(traceparent)s, %(topic)s, %(data)s,
            statement_timestamp() + %(delay)s * interval '1 second'
     FROM pg_advisory_xact_lock(hashtextextended(%(lock)s, {db.KEY_LOCKS}))
@@ -34,7 +37,11 @@ INSERT INTO outbox_delivery (consumer, message_id, key, position, state, since, 
 SELECT name, id, key, id, %(state)s, due_at, due_at FROM message, outbox_subscription
 WHERE {topics.sql_match("regex", "%(type)s", "%(topic)s")}
 RETURNING consumer
-"""
+""",
+    takes=dict.fromkeys([*Envelope._fields, "topic", "data", "lock", "state"], "text")
+    | {"id": "uuid", "version": "int", "time": "timestamptz", "delay": "float8"},
+    gives="text",
+)
 
 
 def publish(message: Event | Command, *, key: str = "", delay: timedelta | None = None) -> Envelope:
@@ -70,8 +77,7 @@ def publish(message: Event | Command, *, key: str = "", delay: timedelta | None 
             causationid=causation,
             traceparent=traceparent,
         )
-        subscribers = db.query(
-            PUBLISH,
+        subscribers = PUBLISH(
             **envelope._asdict(),
             topic=topic_of(message),
             data=data,

@@ -16,6 +16,7 @@ from django.db import OperationalError
 from outbox import db, failures, lines, replay
 from outbox.conf import options
 from outbox.registry import Consumer, consumers
+from outbox.routines import Routine
 
 logger = logging.getLogger("outbox")
 
@@ -34,14 +35,21 @@ def _due(state: str, consumer: str) -> str:
         WHERE state = '{state}' AND consumer = {consumer}), false)"""
 
 
-WITH_WORK = f"""
+WITH_WORK = Routine(
+    "with_work",
+    f"""
 SELECT name FROM outbox_subscription
 WHERE (SELECT min(position) FROM outbox_delivery WHERE consumer = name AND state = 'ready') > 0
    OR {_due("delayed", "name")} OR {_due("retrying", "name")}
    OR name IN (SELECT consumer FROM outbox_lease UNION ALL SELECT consumer FROM outbox_replay)
-"""
+""",
+    takes={},
+    gives="text",
+)
 
-STATE = f"""
+STATE = Routine(
+    "state",
+    f"""
 SELECT paused,
        EXISTS (SELECT FROM outbox_replay WHERE consumer = %(consumer)s),
        (SELECT next_trial_at <= statement_timestamp() FROM outbox_circuitstate
@@ -50,7 +58,10 @@ SELECT paused,
              WHERE consumer = %(consumer)s),
        {_due("delayed", "%(consumer)s")}, {_due("retrying", "%(consumer)s")}
 FROM outbox_subscription WHERE name = %(consumer)s
-"""
+""",
+    takes={"consumer": "text", "circuit": "text"},
+    gives="bool bool bool bool[] bool bool",
+)
 
 LEASE = """
 INSERT INTO outbox_lease (id, consumer, deliveries, keys, created_at, expires_at)
@@ -75,11 +86,16 @@ DELETE FROM outbox_lease WHERE id = ANY(ARRAY({EXPIRED})) AND holder IS NOT NULL
 RETURNING deliveries, keys, running, started_at < pg_postmaster_start_time()
 """
 
-CLOSE = f"""
+CLOSE = Routine(
+    "close",
+    f"""
 WITH closed AS (
     DELETE FROM outbox_lease WHERE id = %(lease)s AND holder = %(holder)s RETURNING keys
-) {lines.wake_sql("(SELECT keys FROM closed)")}
-"""
+) {lines.wake_sql("(SELECT keys FROM closed)")} RETURNING id
+""",
+    takes={"consumer": "text", "lease": "uuid", "holder": "uuid"},
+    gives="bigint",
+)
 
 BEAT = """
 INSERT INTO outbox_heartbeat (name, time)
@@ -105,7 +121,7 @@ def sweep(send: Send, *, name: str) -> None:
 
 
 def with_work() -> list[str]:
-    return [name for (name,) in db.query(WITH_WORK)]
+    return [name for (name,) in WITH_WORK()]
 
 
 def relay(send: Send, names: Iterable[str], *, finished: tuple[str, str] | None = None) -> bool:
@@ -137,7 +153,7 @@ def _try_pass(send: Send, consumer: Consumer, finished: tuple[str, str] | None) 
         # A lease that a database crash forgets is simply made again, so this need not be flushed.
         with db.consumer_lock(consumer.name, wait="2s" if finished else "200ms", durable=False):
             if finished:
-                db.execute(CLOSE, consumer=consumer.name, lease=finished[0], holder=finished[1])
+                CLOSE(consumer=consumer.name, lease=finished[0], holder=finished[1])
             result = _pass(consumer)
     except OperationalError as error:
         if db.sqlstate(error) not in (db.LOCK_TIMEOUT, db.DEADLOCK):
@@ -153,7 +169,7 @@ def _try_pass(send: Send, consumer: Consumer, finished: tuple[str, str] | None) 
 
 def _pass(consumer: Consumer) -> _Pass:
     result, name = _Pass(), consumer.name
-    state = db.query(STATE, consumer=name, circuit=consumer.circuit.name)
+    state = STATE(consumer=name, circuit=consumer.circuit.name)
     if not state:
         return result
     [(paused, replaying, trial_due, expired, delays_due, backoffs_due)] = state

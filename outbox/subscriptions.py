@@ -1,11 +1,12 @@
 """Keeping the subscriptions table in step with the consumers in the code."""
 
+from importlib import import_module
 from typing import Any
 
 from django.apps import apps as global_apps
 from django.db import DEFAULT_DB_ALIAS, transaction
 
-from outbox import db, topics
+from outbox import db, routines, topics
 from outbox.models import Allowance, Delivery, Lease, Replay, Subscription
 from outbox.registry import consumers
 
@@ -24,6 +25,8 @@ def subscribe() -> None:
 def after_migrate(using: str, apps: Any = global_apps, **_: object) -> None:
     migrated = any(config.label == "outbox" for config in apps.get_app_configs())
     if using == DEFAULT_DB_ALIAS and migrated:
+        import_module("outbox.worker")  # With what it imports, it declares the routines.
+        routines.install()
         subscribe()
 
 
