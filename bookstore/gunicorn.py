@@ -14,7 +14,6 @@ graceful_timeout = 15
 control_socket_disable = True
 # bookstore.proxies alone decides whose forwarding headers count.
 forwarded_allow_ips = ""
-logconfig_dict = settings.LOGGING
 
 
 def when_ready(server: object) -> None:

@@ -78,6 +78,8 @@ class Stack:
         self.mailpit = Mailpit(folder)
         self.env = {
             **PLACEHOLDERS,
+            # Commands run from another terminal must read prices and dates as the shop does.
+            **{name: os.environ[name] for name in ("CURRENCY", "TIME_ZONE") if name in os.environ},
             **_secrets(folder / "secrets.json"),
             "SITE_URL": self.url,
             "DATABASE_URL": self.postgres.url(DATABASE),

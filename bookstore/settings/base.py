@@ -128,7 +128,14 @@ DATABASES["default"] |= {
     "CONN_HEALTH_CHECKS": True,
     # A cursor that outlives its transaction breaks behind a transaction-mode pooler.
     "DISABLE_SERVER_SIDE_CURSORS": True,
-    "OPTIONS": {"connect_timeout": 5, **DATABASES["default"].get("OPTIONS", {})},
+    "OPTIONS": {
+        "connect_timeout": 5,
+        # Notice in half a minute, not in hours, a server that vanished without closing the socket.
+        "keepalives_idle": 15,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 30_000,
+        **DATABASES["default"].get("OPTIONS", {}),
+    },
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -168,7 +175,6 @@ LOGGING: dict[str, Any] = {
         # bookstore.request already has a line for each 4xx.
         "django.request": {"level": "ERROR"},
         "gunicorn.error": {"level": "INFO", "propagate": True},
-        "gunicorn.access": {"level": "WARNING"},
         **{
             package: {"level": env.str("LOG_LEVEL", default="INFO").upper()}
             for package in ("bookstore", "notifications", "ordering", "outbox")

@@ -21,6 +21,5 @@ class Command(BaseCommand):
             password = os.environ["SANDBOX_ADMIN_PASSWORD"]
             User.objects.create_superuser("admin", "admin@example.com", password)
         demo.open_shop()
-        demo.open_shop()
         if options["demo"]:
             demo.load()
