@@ -74,7 +74,7 @@ def attach(app: Celery) -> None:
 
 def project_app() -> Celery:
     """The attached app, for management commands."""
-    path = getattr(settings, "CELERY_OUTBOX_APP", options().CELERY_APP)
+    path = getattr(settings, "CELERY_OUTBOX_APP", "")
     app = import_string(path) if path else current_app
     if DELIVER not in app.tasks:
         raise ImproperlyConfigured(

@@ -9,8 +9,6 @@ from django.conf import settings
 
 @dataclass(frozen=True)
 class Options:
-    # Dotted path of the project's Celery app. Needed unless Django imports it at start-up.
-    CELERY_APP: str = ""
     # The `source` of every envelope.
     SOURCE: str = "django"
     # Seconds that a silent worker keeps its batch. Too low: a short stall repeats an external
@@ -19,6 +17,16 @@ class Options:
     # Seconds between the relay's sweeps. Too low: an idle site does needless work. Too high:
     # retries and delayed messages are late, and so is everything when beat runs alone.
     TICK: float = 1
+    # Seconds after which a quiet beat, relay or worker is a problem, and for which a problem must
+    # last to be announced. Too low: a restart raises an alarm. Too high: the news comes late.
+    SILENCE: float = 30
+    # Seconds after which an open transaction is a problem, since it stops vacuum. Too low: a
+    # backup raises an alarm. Too high: the queue's tables bloat unnoticed.
+    LONG_TRANSACTION: float = 120
+    # Dotted paths of functions that yield the project's own `outbox.health.Problem`s.
+    HEALTH_CHECKS: Sequence[str] = ()
+    # The bearer token of the metrics and status endpoints. Without one, they refuse everybody.
+    METRICS_TOKEN: str = ""
     # Who is told when a problem starts and ends: addresses, and a Slack-style webhook's URL.
     ALERT_EMAILS: Sequence[str] = ()
     ALERT_WEBHOOK: str = ""

@@ -4,26 +4,44 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.http import HttpRequest, HttpResponseBase
 
-# The correlation id, and the id of the message being handled.
-cause: ContextVar[tuple[str, str]] = ContextVar("outbox_cause", default=("", ""))
-
 View = Callable[[HttpRequest], HttpResponseBase]
+
+
+class Cause(NamedTuple):
+    """Why the current code is running."""
+
+    correlation: str = ""
+    # The message being handled, and by which consumer.
+    message: str = ""
+    consumer: str = ""
+    request: HttpRequest | None = None
+
+    @property
+    def origin(self) -> str:
+        """The consumer, or the request's route. Never its path, which may hold a secret."""
+        match = self.request and self.request.resolver_match
+        return f"{self.request.method} /{match.route}" if self.request and match else self.consumer
+
+
+cause: ContextVar[Cause] = ContextVar("outbox_cause", default=Cause())  # noqa: B039
 
 
 def correlation_id() -> str:
     """The id shared by everything that the current request or message leads to, or ""."""
-    return cause.get()[0]
+    return cause.get().correlation
 
 
 @contextmanager
-def correlated(correlation: str = "") -> Iterator[str]:
+def correlated(correlation: str = "", request: HttpRequest | None = None) -> Iterator[str]:
     """Carry on an earlier story under its correlation id, or start a new one."""
     correlation = correlation or uuid4().hex
-    token = cause.set((correlation, ""))
+    before = cause.get()
+    token = cause.set(before._replace(correlation=correlation, request=request or before.request))
     try:
         yield correlation
     finally:
@@ -33,7 +51,7 @@ def correlated(correlation: str = "") -> Iterator[str]:
 def correlation_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # The id is never read from the request: a caller could join somebody else's timeline.
-        with correlated() as correlation:
+        with correlated(request=request) as correlation:
             request.META["outbox.correlation_id"] = correlation
             response = get_response(request)
         response["X-Correlation-ID"] = correlation
@@ -46,7 +64,7 @@ class LogFilter(logging.Filter):
     """Adds `correlation_id` and `causation_id` to each record."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        correlation, causation = cause.get()
+        correlation, causation, *_ = cause.get()
         # Django logs a 4xx or 5xx answer after the middleware has returned.
         meta = getattr(getattr(record, "request", None), "META", {})
         record.correlation_id = correlation or meta.get("outbox.correlation_id", "")

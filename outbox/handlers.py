@@ -42,10 +42,10 @@ class Caller:
         if not decoded:
             return
         argument = decoded if consumer.takes_list else decoded[0]
-        if len(jobs) > 1:  # Many causes, so none.
-            return self._timed(argument)
         envelope = jobs[0].envelope
-        token = context.cause.set((envelope.correlationid, envelope.id))
+        # A list of messages has many causes, and so names none.
+        story = (envelope.correlationid, envelope.id) if len(jobs) == 1 else ("", "")
+        token = context.cause.set(context.Cause(*story, consumer.name))
         try:
             with spans.handling(consumer.name, envelope):
                 if consumer.external and not consumer.guards_its_calls:

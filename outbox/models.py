@@ -23,6 +23,8 @@ class Message(models.Model):
     correlation_id = models.TextField(db_collation="C")
     causation_id = models.TextField(blank=True)
     traceparent = models.TextField(blank=True)
+    # The request's route, or the consumer, that published it.
+    origin = models.TextField(blank=True, db_default="")
     topic = models.TextField()
     # JSON kept as text, because jsonb refuses a NUL in a string.
     data = models.TextField()
@@ -306,11 +308,14 @@ class Sample(models.Model):
 
 
 class Alert(models.Model):
-    """A problem that has been announced and has not ended."""
+    """A problem that has started and not ended."""
 
     key = models.TextField(primary_key=True)
     summary = models.TextField()
     since = models.DateTimeField()
+    seen_at = models.DateTimeField()
+    # The channels that have been told of its start.
+    told = ArrayField(models.TextField(), default=list)
 
     class Meta:
         default_permissions = ()

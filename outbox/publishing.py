@@ -26,9 +26,9 @@ PUBLISH = Routine(
     f"""
 WITH message AS (
     INSERT INTO outbox_message (uuid, type, version, source, time, key, correlation_id,
-                                causation_id, traceparent, topic, data, due_at)
+                                causation_id, traceparent, origin, topic, data, due_at)
     SELECT %(id)s, %(type)s, %(version)s, %(source)s, %(time)s, %(key)s, %(correlationid)s,
-           %(causationid)s, %(traceparent)s, %(topic)s, %(data)s,
+           %(causationid)s, %(traceparent)s, %(origin)s, %(topic)s, %(data)s,
            statement_timestamp() + %(delay)s * interval '1 second'
     FROM pg_advisory_xact_lock(hashtextextended(%(lock)s, {db.KEY_LOCKS}))
     RETURNING id, key, due_at
@@ -38,7 +38,7 @@ SELECT name, id, key, id, %(state)s, due_at, due_at FROM message, outbox_subscri
 WHERE {topics.sql_match("regex", "%(type)s", "%(topic)s")}
 RETURNING consumer
 """,
-    takes=dict.fromkeys([*Envelope._fields, "topic", "data", "lock", "state"], "text")
+    takes=dict.fromkeys([*Envelope._fields, "origin", "topic", "data", "lock", "state"], "text")
     | {"id": "uuid", "version": "int", "time": "timestamptz", "delay": "float8"},
     gives="text",
 )
@@ -64,7 +64,7 @@ def publish(message: Event | Command, *, key: str = "", delay: timedelta | None 
     nudge.count_lock(lock)
 
     kind, message_id = message.__kind__, str(uuid4())
-    correlation, causation = context.cause.get()
+    cause = context.cause.get()
     with spans.publishing(kind.type, message_id) as traceparent:
         envelope = Envelope(
             id=message_id,
@@ -73,13 +73,14 @@ def publish(message: Event | Command, *, key: str = "", delay: timedelta | None 
             source=options().SOURCE,
             time=datetime.now(UTC),
             key=key or message_id,
-            correlationid=correlation or message_id,
-            causationid=causation,
+            correlationid=cause.correlation or message_id,
+            causationid=cause.message,
             traceparent=traceparent,
         )
         subscribers = PUBLISH(
             **envelope._asdict(),
             topic=topic_of(message),
+            origin=cause.origin,
             data=data,
             delay=seconds,
             lock=lock,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from uuid import uuid4
 
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 
 from outbox import db, failures, lines, replay
 from outbox.conf import options
@@ -178,7 +178,7 @@ def _pass(consumer: Consumer) -> _Pass:
         in_flight -= _take_back_lapsed(consumer)
         result.unstarted = [id for (id,) in db.query(RESEND, consumer=name, wait=_resend_after())]
     if replaying:
-        result.more = replay.advance(consumer)
+        result.more = _try_replay(consumer)
         return result
     if delays_due:
         result.more |= db.execute(lines.JOIN_LINES, consumer=name) > 0
@@ -197,6 +197,15 @@ def _pass(consumer: Consumer) -> _Pass:
         if backoffs_due and not result.fresh and not result.more:
             result.more = db.execute(lines.END_BACKOFFS, consumer=name, limit=1) > 0
     return result
+
+
+def _try_replay(consumer: Consumer) -> bool:
+    try:
+        with transaction.atomic():
+            return replay.advance(consumer)
+    except Exception:  # The project's reset function must not take the relay down with it.
+        logger.exception("%s: the replay cannot go on", consumer.name)
+        return False
 
 
 def _lease(consumer: Consumer, slots: int, capacity: int, result: _Pass) -> None:

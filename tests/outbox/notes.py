@@ -46,6 +46,13 @@ def effect(event, consumer="", code=None):
     )
 
 
+def recorder(consumer=""):
+    def record(event: Written):
+        effect(event, consumer)
+
+    return record
+
+
 def effects(consumer="", key=None):
     sql = "SELECT n FROM effect WHERE consumer = %(c)s AND key = coalesce(%(key)s, key) ORDER BY id"
     return [n for (n,) in db.query(sql, c=consumer, key=key)]

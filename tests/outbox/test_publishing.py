@@ -10,7 +10,7 @@ from django.http import HttpResponse
 import outbox
 from outbox import context, db, publishing, testing
 from outbox.models import Delivery, Message
-from tests.outbox.notes import Posted, Written, effect, effects, write
+from tests.outbox.notes import Posted, Written, effects, recorder, write
 
 pytestmark = pytest.mark.usefixtures("consumer")
 
@@ -30,13 +30,6 @@ def test_a_rolled_back_message_is_never_delivered(consumer):
     testing.deliver()
     assert effects() == [1]
     assert testing.published() == [Written(n=1)]
-
-
-def recorder():
-    def record(event: Written):
-        effect(event)
-
-    return record
 
 
 def test_publishing_is_one_statement_and_one_notify_after_the_commit(

@@ -23,15 +23,9 @@ from tests.outbox.notes import (
     in_thread,
     lease,
     open_transaction,
+    recorder,
     write,
 )
-
-
-def recorder(name):
-    def record(event: Written):
-        effect(event, name)
-
-    return record
 
 
 def test_two_consumers_given_a_task_twice_at_once_have_one_effect_each(consumer):
@@ -46,7 +40,7 @@ def test_two_consumers_given_a_task_twice_at_once_have_one_effect_each(consumer)
 
 @pytest.mark.parametrize("external", [False, True])
 def test_a_second_delivery_of_a_processed_message_has_no_effect(consumer, external):
-    consumer("notes", external=external)(recorder(""))
+    consumer("notes", external=external)(recorder())
     write(1)
     twin = Delivery.objects.get()
     testing.deliver()
@@ -207,7 +201,7 @@ def test_a_lease_is_renewed_while_its_handler_runs(consumer, settings):
 
 
 def test_a_task_that_the_broker_lost_is_sent_again_at_no_cost(consumer):
-    consumer("notes", attempts=1)(recorder(""))
+    consumer("notes", attempts=1)(recorder())
     write(1)
     for _ in range(3):
         assert len(lease()) == 1
@@ -218,7 +212,7 @@ def test_a_task_that_the_broker_lost_is_sent_again_at_no_cost(consumer):
 
 
 def test_batches_in_flight_are_bounded_under_any_backlog(consumer):
-    consumer("notes", external=True, concurrency=2)(recorder(""))
+    consumer("notes", external=True, concurrency=2)(recorder())
     write(*range(200))
     assert len(lease() + lease()) == 2
 
@@ -290,7 +284,7 @@ def test_failure_texts_can_be_erased_and_stay_out_of_the_log(consumer, caplog):
 
 
 def test_a_message_that_cannot_be_decoded_is_shown_and_the_rest_flow(consumer):
-    consumer("notes", attempts=2)(recorder(""))
+    consumer("notes", attempts=2)(recorder())
     broken, newer, _ = write(1, 2, 3)
     Message.objects.filter(uuid=broken.id).update(data="{not json")
     Message.objects.filter(uuid=newer.id).update(version=9)
@@ -303,7 +297,7 @@ def test_a_message_that_cannot_be_decoded_is_shown_and_the_rest_flow(consumer):
 
 
 def test_an_expired_message_is_recorded_and_not_handled(consumer):
-    consumer("sms", external=True, expires=timedelta(days=1))(recorder(""))
+    consumer("sms", external=True, expires=timedelta(days=1))(recorder())
     write(1, key="k")
     write(2, key="k", delay=timedelta(hours=60))
     testing.advance(timedelta(days=3))
@@ -333,7 +327,7 @@ def test_a_batch_handler_takes_a_list_and_a_bad_member_is_found(consumer):
 
 
 def test_a_paused_consumer_starts_nothing_and_misses_nothing(consumer):
-    consumer("notes")(recorder(""))
+    consumer("notes")(recorder())
     write(1, key="k")
     [queued] = lease()
     operations.pause("notes")

@@ -28,6 +28,7 @@ class Command(BaseCommand):
             slots += HOUSEKEEPING_SLOTS
         app.worker_main(
             [
+                "--quiet",
                 "worker",
                 f"--hostname={pool}@%h",
                 # With no queue named, Celery would serve them all.
