@@ -83,7 +83,6 @@ def show_form(
     values = {
         "delivery": DeliveryKind.PICKUP,
         "method": next(iter(methods), ""),
-        "country": next(iter(shop.country_codes), ""),
         "token": next(iter(TEST_CARDS)),
         **(request.POST.dict() or _last_try(cart)),
     }

@@ -48,5 +48,6 @@ class Offer:
         if delivery:
             data["delivery"] = delivery
         if delivery != "pickup":
-            data["address"] = {name: form.get(name, "") for name in ADDRESS}
+            typed = {name: form[name] for name in ADDRESS if form.get(name)}
+            data["address"] = {"postcode": "", **typed}
         return parse_request(data)

@@ -23,7 +23,7 @@ def cover(book: Book) -> str:
     if book.cover_version:
         url = reverse("storefront:cover", args=[book.pk, book.cover_version])
         return format_html('<span class="cover"><img src="{}" alt="" loading="lazy"></span>', url)
-    seed = zlib.crc32(book.title.encode())
+    seed = zlib.adler32(book.title.encode())
     length, longest_word = len(book.title), max(map(len, book.title.split()), default=0)
     if length > 48 or longest_word > 12:
         size = "long"
@@ -37,7 +37,7 @@ def cover(book: Book) -> str:
         str(seed % INKS),
         str(seed % PATTERNS),
         size,
-        book.title,
+        book.title.replace("'", "’"),
         book.authors,
     )
 

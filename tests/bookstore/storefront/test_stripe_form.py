@@ -1,0 +1,70 @@
+"""The card form in Chromium. A stand-in plays Stripe.js; the server's side is the sandbox's."""
+
+import pytest
+from playwright.sync_api import expect
+
+from ordering.orders.models import Order
+from tests.support.shop import make_book, make_shop
+
+STAND_IN = """
+window.Stripe = (key) => ({
+  elements(options) {
+    window.asked = { key, ...options };
+    const number = Object.assign(document.createElement("input"), { ariaLabel: "Card number" });
+    return {
+      create: () => ({ mount: (place) => place.append(number) }),
+      update: (change) => Object.assign(asked, change),
+      submit: async () => (number.value ? {} : { error: { message: "The number is missing." } }),
+    };
+  },
+  createConfirmationToken: async () => ({ confirmationToken: { id: "pm_card_visa" } }),
+});
+"""
+
+
+@pytest.fixture
+def checkout(page, live_server, provider, settings):
+    settings.STRIPE_PUBLISHABLE_KEY = "pk_test_shop"
+    make_shop()
+
+    def reach(script):
+        page.route(
+            "https://js.stripe.com/**",
+            lambda route: route.fulfill(body=script, content_type="text/javascript"),
+        )
+        page.goto(f"{live_server.url}/books/{make_book().pk}/-/")
+        page.get_by_role("button", name="Add to cart").click()
+        page.get_by_role("link", name="Go to checkout").click()
+        page.get_by_label("Full name").fill("Ada Reader")
+        page.get_by_label("Email address").fill("ada@example.com")
+        page.get_by_label("I accept the").check()
+        page.wait_for_load_state()
+
+    return reach
+
+
+def test_the_card_becomes_a_token_for_the_amount_shown(checkout, page, provider):
+    checkout(STAND_IN)
+    page.get_by_label("Express delivery").check()
+    assert page.evaluate("[asked.key, asked.amount, asked.currency]") == [
+        "pk_test_shop",
+        2540,
+        "eur",
+    ]
+    page.get_by_role("radio", name="Pickup Free").check()
+    page.get_by_role("button", name="Buy now").click()
+    expect(page.get_by_text("The number is missing.")).to_be_visible()
+    assert not Order.objects.exists()
+    page.get_by_label("Card number").fill("4242")
+    page.get_by_role("button", name="Buy now").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your order is confirmed")
+    assert [charge["amount"] for charge in provider.ledger()] == [1250]
+
+
+def test_when_stripes_script_is_blocked_the_other_ways_to_pay_still_work(checkout, page):
+    checkout("")
+    page.get_by_role("button", name="Buy now").click()
+    expect(page.get_by_text("The card form could not be loaded")).to_be_visible()
+    page.get_by_label("Pay on pickup").check()
+    page.get_by_role("button", name="Buy now").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your order is confirmed")

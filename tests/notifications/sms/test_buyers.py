@@ -1,0 +1,92 @@
+import base64
+from datetime import timedelta
+from urllib.parse import parse_qsl
+
+import pytest
+
+from notifications.models import Notification
+from notifications.sms import buyers
+from ordering.orders import steps
+from outbox import testing
+from outbox.models import Delivery
+from outbox.subscriptions import subscribe
+from tests.support.shop import make_book, place_order
+
+OPTED_IN = {"phone": "+90 532 123 45 67", "sms": True}
+
+
+@pytest.fixture
+def twilio(new_receiver, settings, consumer, shop_settings):
+    twilio = new_receiver()
+    twilio.answer(201)
+    settings.TWILIO_API_URL = twilio.url
+    settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN = "AC1", "token"
+    settings.TWILIO_FROM = "+15005550006"
+    buyers.subscribe()
+    subscribe()
+    return twilio
+
+
+def send(**options):
+    testing.deliver(only=["sms.buyers"], **options)
+
+
+def log():
+    return list(Notification.objects.filter(channel="sms").values_list("kind", "state"))
+
+
+def test_a_buyer_who_ticks_the_box_at_checkout_gets_a_text_at_each_step(twilio, shopper):
+    shopper.add(make_book())
+    assert 'name="sms"' in shopper.get("/checkout/").text
+    order = shopper.get(shopper.post("/checkout/", shopper.form(**OPTED_IN)).url).context["order"]
+    steps.pack(order)
+    send()
+    confirmed, ready = twilio.calls
+    assert ready.path == "/2010-04-01/Accounts/AC1/Messages.json"
+    assert ready.headers["Authorization"] == "Basic " + base64.b64encode(b"AC1:token").decode()
+    assert dict(parse_qsl(ready.body.decode())) == {
+        "From": "+15005550006",
+        "To": "+905321234567",
+        "Body": f"Bookstore: Your books are ready to collect ({order.number})",
+    }
+    assert b"confirmed" in confirmed.body
+    assert log() == [("confirmed", "sent"), ("packed", "sent")]
+
+
+def test_a_phone_number_without_consent_gets_no_text(twilio):
+    place_order(phone=OPTED_IN["phone"])
+    send()
+    assert twilio.calls == []
+
+
+def test_without_twilio_checkout_asks_for_no_phone_number(shopper):
+    shopper.add(make_book())
+    assert 'name="phone"' not in shopper.get("/checkout/").text
+
+
+def test_a_refused_number_is_noted_without_the_number_and_holds_nothing_back(twilio):
+    twilio.answer(400, '{"code": 21211, "message": "Invalid To: +905321234567"}')
+    steps.pack(place_order(**OPTED_IN))
+    send()
+    assert log() == [("confirmed", "refused"), ("packed", "refused")]
+    assert Notification.objects.first().detail == "21211 Invalid To: …"
+
+
+@pytest.mark.parametrize("status", [401, 429, 503])
+def test_a_text_waits_out_an_outage_at_no_cost(twilio, status):
+    twilio.answer(status)
+    place_order(**OPTED_IN)
+    send(raise_errors=False)
+    assert Delivery.objects.get(consumer="sms.buyers").attempts == 0
+    twilio.answer(201)
+    testing.advance(timedelta(minutes=1))
+    send()
+    assert log() == [("confirmed", "sent")]
+
+
+def test_a_text_that_is_too_late_to_be_useful_is_not_sent(twilio):
+    place_order(**OPTED_IN)
+    testing.advance(timedelta(hours=7))
+    send()
+    assert twilio.calls == []
+    assert not Delivery.objects.filter(consumer="sms.buyers").exists()
