@@ -16,10 +16,11 @@ from bookstore.sandbox.waiting import wait_until
 from ordering.orders.models import Order
 from ordering.sales.models import DailySales
 from ordering.shipping.packlist import to_pack
+from ordering.shop.models import Shop
 from outbox.models import CircuitState, Delivery
 from tests.support.provider import Provider
 from tests.support.shop import VISA, make_book, order_body
-from tests.support.stack import new_address
+from tests.support.stack import buy, emails_to, new_address
 
 
 @pytest.fixture
@@ -36,11 +37,6 @@ def web(stack):
         yield client
 
 
-def buy(web, book, **fields):
-    body = order_body(book, **{"email": new_address(), **fields})
-    return web.post("/api/orders", json=body, headers={"Idempotency-Key": uuid4().hex})
-
-
 def wait_for_confirmation(answers, timeout=60):
     orders = Order.objects.filter(number__in=[answer.json()["number"] for answer in answers])
     wait_until(lambda: not orders.exclude(status="confirmed").exists(), timeout)
@@ -52,25 +48,23 @@ def assert_each_charged_once(provider, orders):
     assert sorted(row["order"] for row in provider.ledger() if row["order"] in numbers) == numbers
 
 
-def test_slow_and_lost_answers_give_202_in_time_then_one_charge_and_one_email(stack, web, provider):
+def test_slow_and_lost_answers_give_202_in_time_then_one_charge_and_one_email(stack, provider):
     book = make_book()
-    answers = [buy(web, book, token=token) for token in (LOST, SLOW)]
+    answers = [buy(stack, sku=book.sku, token=token) for token in (LOST, SLOW)]
 
     for answer in answers:
         assert (answer.status_code, answer.json()["status"]) == (202, "payment_pending")
         assert answer.elapsed.total_seconds() < 5.5
     orders = wait_for_confirmation(answers, timeout=25)
     assert_each_charged_once(provider, orders)
-    waiting = Delivery.objects.filter(key__in=[order.number for order in orders])
-    wait_until(lambda: not waiting.exists())
-    assert [len(stack.mailpit.emails(to=order.email)) for order in orders] == [1, 1]
+    assert [len(emails_to(stack, order.email)) for order in orders] == [1, 1]
 
 
 def test_fifty_checkouts_hanging_on_the_provider_leave_the_book_list_quick(stack, web, provider):
     book = make_book(stock=50)
     taken = Order.objects.filter(lines__book=book)
     with stack.payments.frozen(), ThreadPoolExecutor(50) as threads:
-        buying = [threads.submit(buy, web, book, token=VISA) for _ in range(50)]
+        buying = [threads.submit(buy, stack, sku=book.sku, token=VISA) for _ in range(50)]
         wait_until(lambda: taken.count() == 50)
         began = time.monotonic()
         assert web.get("/").status_code == 200
@@ -82,17 +76,17 @@ def test_fifty_checkouts_hanging_on_the_provider_leave_the_book_list_quick(stack
     assert_each_charged_once(provider, wait_for_confirmation(answers))
 
 
-def test_an_order_is_confirmed_though_the_web_process_dies_after_the_charge(stack, web, provider):
+def test_an_order_is_confirmed_though_the_web_process_dies_after_the_charge(stack, provider):
     book = make_book()
     provider.set(forgetful=True)
     with ThreadPoolExecutor() as threads:
-        buying = threads.submit(buy, web, book, token=SLOW)
+        buying = threads.submit(buy, stack, sku=book.sku, token=SLOW)
         order = wait_until(Order.objects.filter(lines__book=book).first)
         wait_until(lambda: order.number in [row["order"] for row in provider.ledger()])
         stack.web.kill()
     assert buying.exception()
 
-    wait_until(lambda: stack.mailpit.emails(to=order.email))
+    assert len(emails_to(stack, order.email)) == 1
     assert Order.objects.get(pk=order.pk).status == "confirmed"
     assert_each_charged_once(provider, [order])
 
@@ -104,21 +98,19 @@ def test_one_sale_reaches_every_consumer_and_a_dashboard_refund_comes_back(stack
     wait_until(lambda: not Delivery.objects.filter(consumer="sales.figures").exists())
     book, sold = make_book(price=30_000, stock=1, title=f"Atlas {uuid4().hex}"), total("sold")
 
-    order = buy(web, book, token=VISA, delivery="express").json()
+    body = order_body(book, email=new_address(), token=VISA, delivery="express")
+    order = web.post("/api/orders", json=body, headers={"Idempotency-Key": uuid4().hex}).json()
 
     listed = wait_until(to_pack().filter(number=order["number"], flagged=True).first)
     wait_until(lambda: total("sold") == sold + order["total"])
-    wait_until(lambda: any(book.title in email.text for email in _staff_emails(stack, listed)))
+    staff = Shop.current().email
+    wait_until(lambda: any(book.title in email.text for email in stack.mailpit.emails(to=staff)))
     provider.stripe.refunds.create({"payment_intent": listed.payment.intent_id, "amount": 700})
     wait_until(Order.objects.filter(pk=listed.pk, refunded=700).exists)
 
 
-def _staff_emails(stack, order):
-    return [email for email in stack.mailpit.emails() if order.number not in email.text]
-
-
-def test_a_housekeeping_run_does_its_work_and_is_recorded(stack, web):
-    order = Order.objects.filter(number=buy(web, make_book()).json()["number"])
+def test_a_housekeeping_run_does_its_work_and_is_recorded(stack):
+    order = Order.objects.filter(number=buy(stack, sku=make_book().sku).json()["number"])
     order.update(hold_until=timezone.now() - timedelta(seconds=1))
 
     with app.connection_for_write(stack.broker.url()) as broker:
