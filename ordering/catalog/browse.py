@@ -10,12 +10,11 @@ from ordering.catalog.words import fold
 PER_PAGE = 24
 
 AUTHORS = """
-SELECT min(name), count(DISTINCT book.id)
-FROM catalog_searchentry entry
-JOIN catalog_book book ON book.id = entry.book_id AND book.listed,
-     unnest(author_names, author_keys) AS author(name, key)
+SELECT min(name COLLATE "C"), count(*)
+FROM catalog_searchentry, unnest(author_names, author_keys) AS author(name, key)
 WHERE key <> '' AND starts_with(key, %s)
-GROUP BY key ORDER BY key COLLATE "C"
+  AND NOT EXISTS (SELECT FROM catalog_book WHERE id = book_id AND NOT listed)
+GROUP BY key COLLATE "C" ORDER BY key COLLATE "C"
 """
 
 

@@ -27,9 +27,13 @@ def parse(text: str) -> str:
         digits = digits.zfill(10)  # a spreadsheet drops leading zeros
     elif not re.fullmatch(r"97[89][0-9]{10}", digits):
         raise NotAnIsbn(f"“{text[:40]}” is not an ISBN, which has 10 or 13 digits")
-    if not (ean if len(digits) == 13 else isbn).is_valid(digits):
+    if not (_checks_out(digits) if len(digits) == 13 else isbn.is_valid(digits)):
         raise NotAnIsbn(f"the ISBN {text[:40]} has a wrong check digit; look for a typing mistake")
     return digits if len(digits) == 13 else str(isbn.to_isbn13(digits))
+
+
+def _checks_out(digits: str) -> bool:
+    return bool(ean.calc_check_digit(digits[:12]) == digits[12])
 
 
 def find(text: str) -> str | None:
@@ -41,4 +45,4 @@ def find(text: str) -> str | None:
 
 
 def compact(text: str) -> str:
-    return DECORATION.sub("", text).upper()
+    return text if text.isdigit() else DECORATION.sub("", text).upper()

@@ -85,11 +85,11 @@ def sort_title(title: str) -> str:
 
 def search_terms(sku: str, isbn: str, title: str, authors: str, publisher: str) -> dict[str, Any]:
     """The fields of a book's `SearchEntry`."""
-    names = split_authors(authors)
+    names = {fold(name)[:200]: name for name in split_authors(authors)}
     return {
         "words": " ".join(words(f"{title} {authors} {publisher} {isbn} {sku}")),
-        "author_names": names,
-        "author_keys": [fold(name)[:200] for name in names],
+        "author_names": list(names.values()),
+        "author_keys": list(names),
     }
 
 

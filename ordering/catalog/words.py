@@ -4,9 +4,7 @@ import re
 import unicodedata
 
 # Letters that Unicode does not decompose into a plain letter and an accent.
-PLAIN = str.maketrans(
-    {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
-)
+PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
 ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f\u00ad'\u2018\u2019\u02bc]")
 WORD = re.compile(r"[^\W_]{1,60}")
 BETWEEN_AUTHORS = re.compile(r"\s*[;|/]\s*|\s+(?:&|and|ve)\s+")
@@ -14,7 +12,9 @@ BETWEEN_AUTHORS = re.compile(r"\s*[;|/]\s*|\s+(?:&|and|ve)\s+")
 
 def words(text: str) -> list[str]:
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold().translate(PLAIN)
+        text = unicodedata.normalize("NFKD", text).casefold()
+        for letter, plain in PLAIN.items():
+            text = text.replace(letter, plain)
     return WORD.findall(ACCENTS_AND_APOSTROPHES.sub("", text.lower()))
 
 
@@ -31,4 +31,4 @@ def split_authors(authors: str) -> list[str]:
             names.extend(parts)
         elif parts:
             names.append(", ".join(parts))
-    return names
+    return list(dict.fromkeys(names))

@@ -10,7 +10,7 @@ LARGE = 1000  # rows; past this, search would be slow until autovacuum came roun
 
 PREPARE = """
 SET LOCAL statement_timeout = 0;
-SET LOCAL work_mem = '32MB';
+SET LOCAL work_mem = '64MB';
 SET LOCAL gin_pending_list_limit = '32MB';
 CREATE TEMPORARY TABLE staged (
     position serial, id bigint, sku text COLLATE "C", isbn text, title text, authors text,
@@ -73,10 +73,6 @@ WITH locked AS MATERIALIZED (
 INSERT INTO catalog_stockchange (book_id, change, stock_after, reason, "by")
 SELECT id, change, stock, %s, %s FROM changed WHERE change <> 0
 """
-TIDY = """
-SELECT gin_clean_pending_list('entry_by_word'), gin_clean_pending_list('entry_by_author');
-ANALYZE catalog_book, catalog_searchentry, catalog_word
-"""
 
 
 def merge(staged: IO[str], *, source: str, by: str = "") -> None:
@@ -92,7 +88,12 @@ def merge(staged: IO[str], *, source: str, by: str = "") -> None:
             cursor.execute(statement)
         # Left to the commit, these checks would run while the changed books are locked.
         connection.check_constraints()
-        if rows > LARGE:
-            cursor.execute(TIDY)
         cursor.execute(CHANGE, [f"Imported from {source}"[:300], by])
         cursor.execute("DROP TABLE staged")
+        if rows > LARGE:
+            transaction.on_commit(_vacuum, robust=True)
+
+
+def _vacuum() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM (ANALYZE) catalog_book, catalog_searchentry, catalog_word")

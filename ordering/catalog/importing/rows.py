@@ -3,6 +3,7 @@
 import hashlib
 import re
 from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -30,6 +31,7 @@ TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "toplam", "genel 
 SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|#+)")
 YEAR = re.compile(r"(?<![\d.])(\d{3,4})(?:[.,]0+)?$|(?<!\d)(\d{4})(?!\d)")
 INHERITED = ("title", "authors", "publisher", "year", "category", "description", "listed")
+REPETITIVE = {"publisher", "year", "category", "price", "stock", "held", "listed"}
 LENGTHS = {field.name: field.max_length for field in Book._meta.fields if field.max_length}
 FLOAT_NOISE = Decimal("0.0001")  # of a minor unit: 8.9900000000000002 is 8.99
 
@@ -47,6 +49,14 @@ class RowReader:
         )
         self.minor_unit = to_decimal(1)
         self.product: dict[str, str] = {}
+        # Most columns repeat a few values all the way down.
+        remembered = lru_cache(maxsize=20_000)
+        self.price, self.copies = remembered(self._price), remembered(self._copies)
+        self.tidiers = {
+            name: remembered(tidy) if name in REPETITIVE else tidy
+            for name in columns
+            for tidy in [partial(self._tidy, name)]
+        }
 
         self.count = 0
         prices, counts = set(), set()
@@ -81,9 +91,9 @@ class RowReader:
             if len(value) > (limit := LENGTHS.get(name, LENGTHS["sku"])):
                 raise BadRow(f"the {name} is longer than {limit:,} characters")
         if "price" in texts:
-            values["price"] = self._price(texts["price"])
+            values["price"] = self.price(texts["price"])
         for name in ("stock", "held"):
-            if name in texts and (copies := self._copies(texts[name])) is not None:
+            if name in texts and (copies := self.copies(texts[name])) is not None:
                 values[name] = copies
         if year := YEAR.search(texts.get("year", "")[:40]):
             values["year"] = int(year[1] or year[2])
@@ -95,9 +105,9 @@ class RowReader:
         cells = row.cells + [""] * (self.width - len(row.cells))
         texts = {}
         for name, positions in self.columns.items():
-            parts = [text for at in positions if (text := self._tidy(name, cells[at]))]
-            if parts:
-                texts[name] = "; ".join(dict.fromkeys(parts))
+            for at in positions:
+                if text := self.tidiers[name](cells[at]):
+                    texts[name] = f"{texts[name]}; {text}" if name in texts else text
         return texts
 
     def _tidy(self, name: str, cell: str) -> str:
@@ -116,7 +126,7 @@ class RowReader:
             raise BadRow(f"the {name} is a spreadsheet's error, {text}")
         if name == "sku":
             text = re.sub(r"^'(?=\d)|^=\"(.*)\"$", r"\1", text)  # two ways to keep digits as text
-        return "" if name != "title" and text.lower() in NOTHING else text
+        return "" if len(text) < 5 and name != "title" and text.lower() in NOTHING else text
 
     def _join_product(self, texts: dict[str, str]) -> bool:
         """Shopify names a product on its first row only. Later rows are variants, or images."""
@@ -137,7 +147,7 @@ class RowReader:
             raise BadRow(f"a spreadsheet rounded the SKU to {sku}; format the column as text")
         found, barcode, faults = set(), "", []
         for name in ("isbn", "barcode"):
-            for text in texts.get(name, "").split("; "):
+            for text in texts[name].split("; ") if name in texts else ():
                 digits = isbns.compact(text)
                 if not digits.strip("0"):
                     continue

@@ -14,12 +14,14 @@ BREAKS = {"br": "\n", "li": "\n", "tr": "\n", "td": " "} | dict.fromkeys(
 
 
 def one_line(text: str) -> str:
-    return " ".join(_visible(text).split())
+    if text.isprintable() and "  " not in text:  # nearly every cell
+        return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
 
 
 def paragraphs(text: str) -> str:
-    lines = "\n".join(" ".join(line.split()) for line in _visible(text).splitlines())
-    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+    lines = "\n".join(map(one_line, text.splitlines())).strip()
+    return re.sub(r"\n{3,}", "\n\n", lines) if "\n" in lines else lines
 
 
 def without_entities(text: str) -> str:
@@ -34,12 +36,6 @@ def without_html(text: str) -> str:
     parser.feed(text.replace("<![", "<!"))  # the parser fails on some of Word's marked sections
     parser.close()
     return "".join(parser.parts)
-
-
-def _visible(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text
-    return unicodedata.normalize("NFC", INVISIBLE.sub("", text))
 
 
 class _TextOfHtml(HTMLParser):
