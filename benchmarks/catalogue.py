@@ -174,7 +174,9 @@ def measure(stack, books, folder, suffix):
         done.set()
         buyer.join()
     taken = sum(status == 201 for _, status in waits)
-    print(f"meanwhile {taken} of {len(waits)} orders were taken, the slowest in {max(waits)[0]:.2f} s")
+    print(
+        f"meanwhile {taken} of {len(waits)} orders were taken, the slowest in {max(waits)[0]:.2f} s"
+    )
 
 
 def main():

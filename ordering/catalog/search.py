@@ -1,5 +1,6 @@
 """Search by title, author, publisher, SKU or ISBN."""
 
+import re
 import string
 
 from django.core.paginator import Page, Paginator
@@ -13,6 +14,7 @@ from ordering.catalog.words import words
 MAX_RESULTS = 1000  # nobody pages further, and ranking every "the" would take ten times as long
 MAX_QUERY = 300  # characters
 MAX_TERMS = 12
+ISBN_START = re.compile(r"97[89][0-9]+")
 MIN_TYPO_LENGTH = 4  # shorter words are one keystroke away from too many others
 
 # The title index is asked too, so that the cap on matches cannot lose a book called "It".
@@ -47,8 +49,10 @@ def search(query: str, *, page: int | str | None = 1, per_page: int = PER_PAGE) 
 def matching_ids(query: str, *, hidden: bool = False) -> list[int]:
     """Every word must match the start of a word. Typos are tried only if that finds nothing."""
     query = query[:MAX_QUERY]
-    isbn = isbns.find(query)
-    terms = [isbn] if isbn else words(query)[:MAX_TERMS]
+    isbn = isbns.find(query) or isbns.compact(query)
+    if ISBN_START.fullmatch(isbn) and (by_isbn := _matches([isbn], {}, hidden)):
+        return by_isbn
+    terms = words(query)[:MAX_TERMS]
     if not terms:
         return []
     exact = _matches(terms, {}, hidden)

@@ -27,7 +27,8 @@ def split_authors(authors: str) -> list[str]:
     names = []
     for group in BETWEEN_AUTHORS.split(authors):
         parts = [part.strip() for part in group.split(",") if part.strip()]
-        if sum(" " in part for part in parts) >= 2 or len(parts) > 3:
+        full_names = sum(" " in part and not part.endswith(".") for part in parts)
+        if full_names >= 2 or len(parts) > 3:
             names.extend(parts)
         elif parts:
             names.append(", ".join(parts))

@@ -79,6 +79,8 @@ class RowReader:
         if "".join(row.cells[self.width :]).strip():
             raise BadRow("it has more cells than there are columns; is a separator inside a value?")
         texts = self._texts(row)
+        if not texts and not one_line("".join(row.cells)):
+            return None
         if "handle" in texts and not self._join_product(texts):
             return None
         values: Values = {name: texts[name] for name in texts.keys() & LENGTHS.keys()}

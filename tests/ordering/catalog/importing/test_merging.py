@@ -1,0 +1,147 @@
+"""What a file does to the books that are there already."""
+
+import threading
+
+import pytest
+from django.db import connection, transaction
+
+from ordering.catalog import stock
+from ordering.catalog.importing import jobs, merging
+from ordering.catalog.importing.report import Options
+from ordering.catalog.importing.staging import scratch_file, stage
+from ordering.catalog.models import Book, Import
+from outbox import testing
+from tests.support.catalogue import exported, load, reasons, shelf
+from tests.support.shop import at_once, counts, make_book
+
+pytestmark = pytest.mark.django_db
+
+MONDAY = "sku,title,price,stock\nA,Emma,9.50,5\n"
+
+
+def test_mondays_file_on_friday_doubles_nothing_and_brings_no_copy_back():
+    load(MONDAY)
+    book = Book.objects.get()
+    stock.reserve({"A": 3})
+    stock.hand_over({book.pk: 2})
+    report = load(MONDAY.replace("9.50", "10"))
+    assert shelf("price", "stock", "held") == [(1000, 2, 1)]
+    assert report.changed[0].detail == "price 9.50 → 10.00"
+    assert "was not asked for: 1" in report.notes[0]
+
+
+@pytest.mark.parametrize(("counted", "free"), [(9, 7), (2, 0), (1, 0)])
+def test_updating_stock_is_a_shelf_count_that_never_frees_held_copies(counted, free):
+    book = make_book(sku="A", stock=3, held=2)
+    report = load(f"sku,stock\nA,{counted}", update_stock=True)
+    assert counts(book) == (free, 2)
+    assert list(book.stock_changes.values_list("change", "reason")) == [
+        (free - 3, "Imported from a test")
+    ]
+    assert bool(report.notes) == (counted < 2)
+
+
+def test_an_export_imported_after_a_sale_does_not_free_the_copy():
+    book = make_book(stock=3, held=2)
+    file = exported()
+    stock.reserve({book.sku: 1})
+    load(file, update_stock=True)
+    assert counts(book) == (2, 3)
+
+
+def test_a_copy_reserved_between_staging_and_merging_stays_held():
+    book = make_book(sku="A", stock=3)
+    with scratch_file() as staged:
+        stage(b"sku,stock\nA,5", Options(update_stock=True), staged)
+        stock.reserve({"A": 2})
+        merging.merge(staged, source="a test")
+    assert counts(book) == (3, 2)
+
+
+def test_an_empty_cell_or_a_missing_column_leaves_the_value_alone():
+    make_book(sku="A", title="Emma", authors="Jane Austen", price=950)
+    assert load("sku,title,price,year\nA,,,1815\nB,,4,").rejected[0].line == 3
+    assert shelf("title", "authors", "price", "year") == [("Emma", "Jane Austen", 950, 1815)]
+
+
+def test_books_without_a_code_load_once_and_are_never_merged_by_title():
+    file = (
+        "Title,Author,Publisher\nEmma,Jane Austen,Penguin\nEmma,Jane Austen,Oxford\nC++,X,\nC#,X,"
+    )
+    assert load(file).added_count == 4
+    assert load(file).unchanged_count == 4
+
+
+def test_a_repeated_isbn_is_rejected_unless_each_row_has_its_own_sku():
+    assert "line 2" in reasons(load("isbn,title\n0141439580,Emma\n9780141439587,Emma"))[3]
+    assert load("sku,isbn,title\nNEW,0141439513,Pride\nUSED,0141439513,Pride").added_count == 2
+
+
+def test_a_price_list_finds_a_book_by_isbn_unless_several_have_it():
+    make_book(isbn="9780141439587", price=1)
+    for _ in range(2):
+        make_book(isbn="9780141439518", price=1)
+    report = load("isbn,price\n9780141439587,5\n9780141439518,5")
+    assert shelf("price") == [500, 1, 1]
+    assert "several books" in reasons(report)[3]
+
+
+def test_a_failure_in_the_last_step_leaves_no_half_imported_catalogue(monkeypatch):
+    monkeypatch.setattr(merging, "CHANGE", "SELECT 1 / 0, %s, %s")
+    with pytest.raises(Exception, match="division by zero"):
+        load(MONDAY)
+    assert shelf("sku") == []
+
+
+def test_queries_do_not_grow_with_the_rows(django_assert_max_num_queries):
+    with django_assert_max_num_queries(15):
+        load("sku,title\n" + "".join(f"S{n},Book {n}\n" for n in range(1500)))
+    assert Book.objects.count() == 1500
+
+
+@pytest.mark.django_db(transaction=True)
+def test_checkout_does_not_wait_while_new_books_and_search_are_written():
+    make_book(sku="A", stock=1)
+    written, bought = threading.Event(), threading.Event()
+
+    def pause_before_the_last_step(execute, sql, *rest):
+        if sql == merging.CHANGE:
+            written.set()
+            assert bought.wait(30)
+        return execute(sql, *rest)
+
+    def do_import():
+        with connection.execute_wrapper(pause_before_the_last_step):
+            return load("sku,title\nA,Renamed\nB,New").changed_count
+
+    def buy():
+        assert written.wait(30)
+        with transaction.atomic():
+            stock.reserve({"A": 1})
+        bought.set()
+
+    assert at_once([do_import, buy]) == [1, None]
+    assert shelf("title", "stock", "held") == [("Renamed", 0, 1), ("New", 0, 0)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_imports_at_once_double_nothing():
+    results = at_once([lambda: load(MONDAY).refusal] * 2)
+    assert (results, shelf("sku", "stock")) == (["", ""], [("A", 5)])
+
+
+def test_an_upload_is_previewed_then_imported_once_from_a_reference():
+    job = jobs.upload(name="monday.csv", data=MONDAY.encode(), by="ida")
+    assert [command.model_dump() for command in testing.published()] == [{"import_id": job.pk}]
+    jobs.run(job.pk)
+    jobs.revise(job.pk, Options(update_stock=True))
+    jobs.run(job.pk)
+    assert (Import.objects.get().state, shelf("sku")) == ("previewed", [])
+
+    jobs.confirm(job.pk, by="ida")
+    jobs.run(job.pk)
+    stock.correct(Book.objects.get().pk, change=-1, reason="Counter", by="ida")
+    jobs.confirm(job.pk, by="ida")
+    jobs.run(job.pk)
+    job.refresh_from_db()
+    assert (job.state, bytes(job.data), shelf("stock")) == ("done", b"", [4])

@@ -1,0 +1,156 @@
+"""Cells as people type them, and as other systems export them."""
+
+import pytest
+
+from tests.support.catalogue import load, reasons, shelf
+
+pytestmark = pytest.mark.django_db
+
+
+def load_column(name, *cells, **options):
+    rows = (f"S{at}\tBook {at}\t{cell}" for at, cell in enumerate(cells))
+    return load("\n".join([f"SKU\tTitle\t{name}", *rows]), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "value"),
+    [
+        ("price", "€ 8.99", 899),
+        ("price", "8,99\u00a0EUR", 899),
+        ("price", "1 250,5", 125050),
+        ("price", "1'250.50", 125050),
+        ("price", "12,-", 1200),
+        ("price", ".99", 99),
+        ("price", "0", 0),
+        ("price", "8.9900000000000002", 899),
+        ("price", "N/A", None),
+        ("stock", "3.0", 3),
+        ("stock", "4 adet", 4),
+        ("stock", "Tükendi", 0),
+        ("year", "2008.0", 2008),
+        ("year", "12/03/1999", 1999),
+        ("year", "n.d.", None),
+        ("isbn", "[0141439513]", "9780141439518"),
+        ("isbn", "ISBN-13: 978\u20130-14-143951-8", "9780141439518"),
+        ("isbn", "9,780,141,439,518", "9780141439518"),
+        ("isbn", "9780141439518.0", "9780141439518"),
+        ("isbn", "080442957x", "9780804429573"),
+        ("isbn", "4006381333931", ""),
+        ("authors", "Ann Other, " * 67 + "Ida B", "Ann Other, " * 67 + "Ida B"),
+        ("description", "<p>A &amp; B</p><script>x()</script><p>C<br>D</p>", "A & B\n\nC\nD"),
+        ("description", "if a<b and c>d", "if a<b and c>d"),
+    ],
+)
+def test_a_cell_is_understood(name, cell, value):
+    assert load_column(name, cell).rejected == []
+    assert shelf(name) == [value]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "reason"),
+    [
+        ("price", "1.250", "could be 1.25 or 1250"),
+        ("price", "(4.00)", "negative"),
+        ("price", "8.9999", "more decimals"),
+        ("price", "5-7", "not a number"),
+        ("price", "from 5", "not a number"),
+        ("price", "Infinity", "not a number"),
+        ("price", "#REF!", "spreadsheet's error"),
+        ("price", "9780141439518", "too high"),
+        ("stock", "1.5", "not a whole number"),
+        ("stock", "-1", "negative"),
+        ("stock", "9e99", "too high"),
+        ("isbn", "9.78043902348e+12", "rounded"),
+        ("isbn", "9780140000000", "rounded"),
+        ("isbn", "12345", "not an ISBN"),
+        ("publisher", "x" * 301, "longer than 300"),
+        ("listed", "maybe", "yes or no"),
+    ],
+)
+def test_a_cell_that_is_wrong_or_ambiguous_rejects_its_row(name, cell, reason):
+    assert reason in reasons(load_column(name, cell))[2]
+    assert shelf("sku") == []
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "price"),
+    [("9,50", {}, 125000), ("9.50", {}, 125), ("9", {"decimal_mark": ","}, 125000)],
+)
+def test_other_rows_or_the_owner_settle_the_decimal_mark(other, options, price):
+    load_column("price", "1.250", other, **options)
+    assert shelf("price")[0] == price
+
+
+def test_a_file_with_both_decimal_marks_settles_nothing():
+    assert list(reasons(load_column("price", "1.250", "9,50", "9.50"))) == [2]
+
+
+def test_another_currency_is_pointed_out_and_a_mix_is_rejected():
+    assert "marked TL" in load_column("price", "9 TL", "8").notes[0]
+    assert list(reasons(load_column("price", "€9", "$8"))) == [3]
+
+
+def test_books_without_a_price_load_but_are_not_for_sale():
+    report = load("Title,Author,Qty\nEmma,Jane Austen,2")
+    assert shelf("price", "stock") == [(None, 2)]
+    assert "cannot be bought: 1" in report.notes[0]
+
+
+def test_a_total_row_is_not_a_book():
+    assert "total" in reasons(load("Title,Author,Price\nEmma,Jane Austen,9\nTOTAL,,9"))[3]
+
+
+def test_a_barcode_stands_in_for_a_missing_sku():
+    load("Barkod,Ürün Adı\n4006381333931,Notebook\n9780141439518,Pride and Prejudice")
+    assert shelf("sku", "isbn") == [("4006381333931", ""), ("9780141439518", "9780141439518")]
+
+
+def test_two_isbns_that_disagree_reject_the_row():
+    assert "different ISBNs" in reasons(load("Title,ISBN,ISBN13\nA,0141439513,9780141439587"))[2]
+
+
+def test_a_shopify_export():
+    report = load(
+        "Handle,Title,Body (HTML),Vendor,Type,Published,Option1 Value,Variant SKU,"
+        "Variant Inventory Qty,Variant Price,Variant Compare At Price,Variant Barcode,Image Src\n"
+        "emma,Emma,<p>A match.</p>,Penguin,Novels,TRUE,Paperback,'001,3,9.50,12,'9780141439587,a\n"
+        "emma,,,,,,Hardback,'002,1,19.50,,,\n"
+        "emma,,,,,,,,,,,,b\n"
+        "draft,Sanditon,,Penguin,Novels,FALSE,Default Title,,0,5.00,,,\n"
+    )
+    assert report.rejected == []
+    assert shelf("title", "isbn", "description", "category", "price", "stock", "listed") == [
+        ("Emma", "9780141439587", "A match.", "Novels", 950, 3, True),
+        ("Emma (Hardback)", "", "A match.", "Novels", 1950, 1, True),
+        ("Sanditon", "", "", "Novels", 500, 0, False),
+    ]
+    assert shelf("sku")[:2] == ["001", "002"]
+
+
+def test_a_woocommerce_export_and_its_in_stock_without_a_quantity():
+    report = load(
+        "ID,Type,SKU,Name,Published,Visibility in catalog,Short description,Description,"
+        "In stock?,Stock,Sale price,Regular price,Categories\n"
+        "7,simple,W-1,Emma,1,visible,Short,One\\nTwo,1,4,8,9.50,Love &amp; Money\n"
+        "8,simple,W-2,Persuasion,-1,visible,,,1,,,7,\n"
+    )
+    assert shelf("sku", "description", "category", "price", "stock", "listed") == [
+        ("W-1", "One\nTwo", "Love & Money", 950, 4, True),
+        ("W-2", "", "", 700, 0, False),
+    ]
+    assert "sold out until you set one: 1" in report.notes[0]
+
+
+def test_a_goodreads_export():
+    report = load(
+        "Book Id,Title,Author,Author l-f,Additional Authors,ISBN,ISBN13,Publisher,"
+        "Year Published,Original Publication Year\n"
+        '1,Emma,Jane Austen,"Austen, Jane",Fiona Stafford,"=""0141439580""",'
+        '"=""9780141439587""",Penguin,2003,1815\n'
+        '2,Walden,Henry Thoreau,"Thoreau, Henry",,"=""""","=""""",,,1854\n'
+    )
+    assert report.rejected == []
+    assert shelf("isbn", "authors", "year") == [
+        ("9780141439587", "Jane Austen; Fiona Stafford", 2003),
+        ("", "Henry Thoreau", None),
+    ]

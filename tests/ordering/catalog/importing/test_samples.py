@@ -1,0 +1,99 @@
+"""The sample files, through the commands."""
+
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from ordering.catalog.search import search
+from tests.support.catalogue import SAMPLES, shelf
+
+pytestmark = pytest.mark.django_db
+
+
+def run(*arguments):
+    """The exit status and the output."""
+    output = io.StringIO()
+    try:
+        call_command(*map(str, arguments), stdout=output)
+    except SystemExit as exit:
+        return exit.code, output.getvalue()
+    return 0, output.getvalue()
+
+
+def rejections(output):
+    return [line for line in output.splitlines() if ": rejected" in line]
+
+
+def test_a_clean_file_loads_with_the_isbn_as_sku():
+    assert run("import_books", SAMPLES / "clean.csv")[0] == 0
+    assert shelf("sku", "title", "authors", "publisher", "price", "stock") == [
+        ("9780141439518", "Pride and Prejudice", "Jane Austen", "Penguin", 899, 12),
+        ("9780141439587", "Emma", "Jane Austen", "Penguin", 950, 3),
+        ("9780141439556", "Wuthering Heights", "Emily Brontë", "Penguin", 725, 0),
+    ]
+
+
+def test_a_turkish_excel_file_loads_and_can_be_searched():
+    status, output = run("import_books", SAMPLES / "turkish-excel.csv")
+    assert status == 0
+    assert "Windows-1254) text, separated by semicolons, with a decimal comma" in output
+    assert shelf("title", "price") == [
+        ("Aşk-ı Memnu", 15271),
+        ("İntibah", 125000),
+        ("Şıpsevdi", 9000),
+    ]
+    found = [
+        [book.sku for book in search(q)] for q in ("ask-i memnu", "intibah", "sipsevdi", "isik")
+    ]
+    assert found == [["K-1"], ["K-2"], ["K-3"], ["K-1", "K-2"]]
+
+
+def test_mangled_isbns_are_mended_only_where_nothing_was_lost():
+    status, output = run("import_books", SAMPLES / "mangled-isbns.csv")
+    assert status == 1
+    assert shelf("isbn") == ["9780141439518", "9780141439587", "9780141439556"]
+    rounded, mistyped = rejections(output)
+    assert rounded.startswith("line 5:") and "rounded" in rounded
+    assert mistyped.startswith("line 6:") and "check digit" in mistyped
+
+
+def test_notes_and_prices_that_are_words_are_rejected_by_line_with_the_reason():
+    status, output = run("import_books", SAMPLES / "notes-and-formulas.csv")
+    assert status == 1
+    assert shelf("sku", "title") == [("N-1", "Middlemarch"), ("N-3", "=1+1 <b>A Primer</b>")]
+    assert rejections(output) == [
+        "line 3: rejected “reorder these in spring”: it looks like a note: "
+        "only the title is filled in",
+        "line 4: rejected “Ulysses (first edition)”: the price “ask us” is not a number",
+        "line 6: rejected “Dubliners”: the stock “-2” is negative",
+    ]
+
+
+def test_export_then_import_changes_nothing(tmp_path):
+    for sample in sorted(SAMPLES.glob("*.csv")):
+        run("import_books", sample)
+    before = run("export_books")[1]
+    assert before.startswith("sku,isbn,title,authors,publisher,price,stock,held,")
+    assert ",'=1+1 <b>A Primer</b>," in before
+    (tmp_path / "books.csv").write_bytes(before.encode())
+    status, output = run("import_books", tmp_path / "books.csv", "--update-stock")
+    assert status == 0
+    assert output.endswith("0 added, 0 changed, 8 unchanged, 0 rejected.\n")
+    assert run("export_books")[1] == before
+
+
+def test_a_dry_run_lists_the_books_and_saves_none():
+    status, output = run("import_books", SAMPLES / "clean.csv", "--dry-run")
+    assert (status, shelf("sku")) == (0, [])
+    assert "line 3: would add “Emma”" in output
+
+
+def test_columns_can_be_corrected_on_the_command_line():
+    run("import_books", SAMPLES / "clean.csv", "--column", "4=category", "--column", "6=")
+    assert shelf("publisher", "category", "stock")[0] == ("", "Penguin", 0)
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(CommandError, match="Cannot read nowhere.csv: No such file"):
+        run("import_books", "nowhere.csv")
