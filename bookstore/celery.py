@@ -1,6 +1,6 @@
 import os
 
-from celery import Celery, signals
+from celery import Celery, beat, signals
 
 import outbox
 from bookstore import tracing
@@ -19,3 +19,11 @@ signals.worker_process_shutdown.connect(tracing.flush)
 @signals.setup_logging.connect
 def keep_the_logging_of_the_settings(**signal: object) -> None:
     """Celery replaces the log handlers unless this signal has a receiver."""
+
+
+class Scheduler(beat.Scheduler):
+    """Keeps no file, which a container cannot write and a kill can leave unreadable."""
+
+    def adjust(self, n: float, drift: float = 0) -> float:
+        # By default beat wakes 10 ms early and spins, which costs an idle shop 1% of a core.
+        return n

@@ -6,3 +6,5 @@ urlpatterns = [
     path("", include("bookstore.api.urls")),
     path("", include("bookstore.storefront.urls")),
 ]
+
+handler404 = "bookstore.storefront.views.site.not_found"

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import django
 from celery.signals import worker_ready
+from django.core import checks
 from django.core.management import call_command
 
 
@@ -30,7 +31,8 @@ def serve(pool: str) -> None:
 
 def main(pools: list[str]) -> None:
     django.setup()
-    call_command("check")  # imports every view once, as each worker's own check otherwise would
+    checks.run_checks()  # imports every view once, as each pool's own check otherwise would
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # or each child would repeat it, in memory of its own
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     running: dict[str, BaseProcess] = {}
