@@ -22,12 +22,18 @@ def program(name: str, group: str = "servers") -> Path:
     prefix = _cache() / group
     done = prefix / ".installed"
     if not done.exists():
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        with prefix.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not done.exists():
-                _install(PACKAGES[group], prefix)
-                done.touch()
+        umask = os.umask(0o022)  # PostgreSQL may be run by another user
+        try:
+            prefix.parent.mkdir(parents=True, exist_ok=True)
+            with prefix.with_suffix(".lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not done.exists():
+                    _install(PACKAGES[group], prefix)
+                    done.touch()
+        except OSError as error:
+            raise SandboxError(f"{error}. Set BOOKSTORE_CACHE to another folder.") from error
+        finally:
+            os.umask(umask)
     return prefix / "bin" / name
 
 
