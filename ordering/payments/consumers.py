@@ -30,7 +30,7 @@ def _asking_again_if_busy() -> Iterator[None]:
 
 
 @outbox.consumer(
-    "payments.reconcile", concurrency=2, alert_after=timedelta(minutes=2), **AT_THE_PROVIDER
+    "payments.reconcile", concurrency=3, alert_after=timedelta(minutes=2), **AT_THE_PROVIDER
 )
 def reconcile(command: events.ReconcilePayment) -> None:
     with _asking_again_if_busy():

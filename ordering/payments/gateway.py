@@ -27,6 +27,9 @@ STRIPE = outbox.Circuit("stripe")
 
 # The longest wait for one call when no buyer is waiting, in seconds.
 CALL_TIMEOUT = 10
+# A confirmation waits on the buyer's bank. A worker leaves it running after this many seconds and
+# asks again later, or a few slow banks would hold up every other order.
+WORKER_WAITS_FOR_BANK = 1
 
 # Stripe counts every other currency in hundredths, even ISK and UGX, which have none.
 STRIPE_DECIMALS = {
@@ -137,7 +140,8 @@ class Gateway:
         params = {kind: token, "return_url": return_url}
         try:
             call = self.api.payment_intents.confirm
-            return _intent(self._call(call, intent_id, params, _once(key)))
+            patience = None if self.deadline else WORKER_WAITS_FOR_BANK
+            return _intent(self._call(call, intent_id, params, _once(key), patience=patience))
         except Refused as refusal:
             # A decline or a useless token, unless the payment had already ended another way.
             intent = self.retrieve(intent_id)
@@ -189,15 +193,17 @@ class Gateway:
                 return
             params = {**params, "starting_after": page.data[-1].id}
 
-    def _call(self, method: Callable[..., T], *args: Any) -> T:
+    def _call(self, method: Callable[..., T], *args: Any, patience: float | None = None) -> T:
         seconds = CALL_TIMEOUT if self.deadline is None else self.deadline - time.monotonic()
         if seconds <= 0:
             raise Unknown("no time left")
         with STRIPE.call():
             call = _calls.submit(method, *args)
             try:
-                return call.result(seconds)
+                return call.result(patience or seconds)
             except TimeoutError:
+                if patience:
+                    raise Unknown("the bank has yet to answer") from None
                 call.cancel()
                 raise outbox.ProviderDown("Stripe did not answer in time") from None
             except stripe.StripeError as error:

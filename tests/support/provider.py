@@ -11,6 +11,7 @@ import stripe
 import bookstore
 from bookstore.sandbox.processes import Process, free_port
 from bookstore.sandbox.provider import SECRET_KEY, WEBHOOK_SECRET
+from ordering.payments import gateway
 
 
 class Provider:
@@ -77,10 +78,12 @@ def provider_process(tmp_path_factory):
 
 
 @pytest.fixture
-def provider(provider_process, settings):
+def provider(provider_process, settings, monkeypatch):
     """Turns card payments on. Webhooks arrive only when the test sends them."""
     settings.STRIPE_API_URL = f"http://127.0.0.1:{provider_process.start().port}"
     settings.STRIPE_SECRET_KEY = SECRET_KEY
+    # So that a loaded machine is not taken for a slow bank.
+    monkeypatch.setattr(gateway, "WORKER_WAITS_FOR_BANK", gateway.CALL_TIMEOUT)
     provider = Provider(settings.STRIPE_API_URL)
     provider.calm()
     return provider

@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.db import connection
 
-from bookstore.sandbox.provider.payments import DECLINED, LOST, THREE_D_SECURE
+from bookstore.sandbox.provider.payments import DECLINED, LOST, SLOW, THREE_D_SECURE
 from bookstore.sandbox.waiting import wait_until
 from ordering import events
 from ordering.orders import steps
@@ -51,9 +51,9 @@ def test_a_confirmation_token_from_the_browser_pays_too(provider):
 def test_no_provider_call_happens_inside_a_transaction(provider, monkeypatch, client):
     inside, call = [], Gateway._call
 
-    def watched(*args):
+    def watched(*args, **options):
         inside.append(connection.in_atomic_block)
-        return call(*args)
+        return call(*args, **options)
 
     monkeypatch.setattr(Gateway, "_call", watched)
     steps.cancel(place_order(token=VISA))
@@ -149,6 +149,19 @@ def test_orders_taken_while_the_provider_is_down_are_charged_once_when_it_return
 
     assert {status(order) for order in orders} == {"confirmed"}
     assert sorted(row["order"] for row in provider.ledger()) == sorted(map(str, orders))
+
+
+def test_the_reconciler_leaves_a_slow_bank_to_it_and_asks_again(provider, monkeypatch):
+    monkeypatch.setattr("ordering.payments.gateway.WORKER_WAITS_FOR_BANK", 0.3)
+    provider.set(down=True)
+    slow, quick = place_order(token=SLOW), place_order(token=VISA)
+    provider.set(down=False)
+
+    settle_payments()
+    assert status(slow) == "payment_pending"
+
+    wait_until(lambda: settle_payments() or status(slow) == status(quick) == "confirmed")
+    assert len(provider.ledger()) == 2
 
 
 def test_with_the_circuit_open_checkout_does_not_call_the_provider(provider):
