@@ -182,7 +182,7 @@ def test_the_loser_of_a_deadlock_tries_again():
     book, losses = make_book(), [psycopg.errors.DeadlockDetected()]
 
     def lose_once(execute, sql, *rest):
-        if "outbox_message" in sql and losses:
+        if "orders_orderline" in sql and losses:
             raise OperationalError from losses.pop()
         return execute(sql, *rest)
 
