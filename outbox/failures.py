@@ -25,7 +25,7 @@ WHERE id = %(delivery)s
 RECORD = """
 WITH failed AS (
     UPDATE outbox_delivery SET state = %(state)s, attempts = %(attempts)s, cause = %(cause)s,
-        due_at = statement_timestamp() + %(wait)s, recoveries = %(recoveries)s
+        due_at = statement_timestamp() + %(wait)s, recoveries = %(recoveries)s, suspect = true
     WHERE id = %(delivery)s RETURNING consumer, message_id
 )
 INSERT INTO outbox_failure (consumer, message_id, time, attempt, cause, error, traceback)

@@ -94,7 +94,7 @@ class Delivery(models.Model):
     since = models.DateTimeField()
     due_at = models.DateTimeField()
     attempts = models.IntegerField(db_default=0)
-    # It was in a batch that failed as a whole, so it now runs alone.
+    # It has failed, or was in a batch that failed as a whole, so it now runs alone.
     suspect = models.BooleanField(db_default=False)
     # The latest failure's cause, and the circuit's recoveries at the latest provider failure.
     cause = models.TextField(db_default="", blank=True)

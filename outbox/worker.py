@@ -2,6 +2,7 @@
 
 import logging
 import time
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -36,44 +37,52 @@ def work(send: Send, consumer: Consumer, lease: str) -> None:
     hold, jobs = Hold.start(consumer, lease)
     if not jobs:
         return
-    batch = _Batch(consumer, hold)
+    batch = _Batch(consumer, hold, jobs)
     try:
         with hold.renewed(consumer.longest_batch), batch.caller.alarm():
-            batch.run(jobs)
+            batch.run()
     except LeaseLost:
         logger.warning("%s: a lease lapsed, so its work here was dropped", consumer.name)
         return
     relay(send, [consumer.name], finished=(hold.lease, hold.holder))
 
 
+@dataclass
+class _Progress:
+    """How far one transaction has come."""
+
+    # The time taken by each job that is done.
+    seconds: list[float] = field(default_factory=list)
+    # The jobs in the handler's hands.
+    handling: list[Job] = field(default_factory=list)
+
+
 class _Batch:
-    def __init__(self, consumer: Consumer, hold: Hold) -> None:
-        self.consumer, self.hold, self.caller = consumer, hold, Caller(consumer)
+    def __init__(self, consumer: Consumer, hold: Hold, jobs: list[Job]) -> None:
+        self.consumer, self.hold, self.jobs = consumer, hold, jobs
+        self.caller = Caller(consumer)
         self.connection = connections[DEFAULT_DB_ALIAS]
         self.deadline = time.monotonic() + SLICE
         # Keys on which a job is unfinished, so that those behind it must wait.
         self.held: set[str] = set()
 
-    def run(self, jobs: list[Job]) -> None:
-        for alone, group in groupby(jobs, lambda job: job.suspect or self.consumer.external):
+    def run(self) -> None:
+        for alone, group in groupby(self.jobs, lambda job: job.suspect or self.consumer.external):
             for part in ([job] for job in group) if alone else [list(group)]:
-                if time.monotonic() > self.deadline or not self._run_part(part, len(jobs) > 1):
+                if self._is_over():
+                    return
+                wanted = self._unheld(part)
+                rate = self.consumer.rate
+                allowed = wanted[: rate.take(len(wanted))] if rate and wanted else wanted
+                if allowed and self.consumer.external:
+                    self._call_out(allowed[0])
+                else:
+                    self._transact(allowed)
+                if len(allowed) < len(wanted):
                     return
 
-    def _run_part(self, jobs: list[Job], has_neighbours: bool) -> bool:
-        """Returns whether the rate limit lets the batch go on."""
-        wanted = self._unheld(jobs)
-        rate = self.consumer.rate
-        jobs = wanted[: rate.take(len(wanted))] if rate and wanted else wanted
-        if len(jobs) == 1 and (has_neighbours or self.consumer.external):
-            self.hold.mark(jobs[0].delivery)
-        if jobs and self.consumer.external:
-            self._call_out(jobs[0])
-        else:
-            self._transact(jobs, self.deadline)
-        return len(jobs) == len(wanted)
-
     def _call_out(self, job: Job) -> None:
+        self.hold.mark(job.delivery)
         began = time.monotonic()
         try:
             self.caller.call([job])
@@ -84,33 +93,24 @@ class _Batch:
         else:
             self.hold.settle_patiently(job, time.monotonic() - began)
 
-    def _transact(self, jobs: list[Job], deadline: float) -> None:
-        """Handle jobs in as few transactions as their failures allow."""
+    def _transact(self, jobs: list[Job]) -> None:
+        """Handle jobs in one transaction if they all succeed, and one by one after a failure."""
         while jobs:
-            seconds: list[float] = []
-            handling: list[Job] = []
+            if len(jobs) == 1 and len(self.jobs) > 1:
+                self.hold.mark(jobs[0].delivery)
+            progress = _Progress()
             try:
                 with transaction.atomic():
-                    self._handle(jobs, deadline, seconds, handling)
-                    self.hold.settle(jobs[: len(seconds)], seconds)
-                rest = jobs[len(seconds) :]
+                    self._handle(jobs, progress)
+                    self.hold.settle(jobs[: len(progress.seconds)], progress.seconds)
             except LeaseLost:
                 raise
             except HANDLER_ERRORS as error:
-                db.drop_broken_connection()
-                done, rest = jobs[: len(seconds)], jobs[len(seconds) + len(handling) :]
-                if handling:
-                    # Those before the culprit were rolled back with it. They go first.
-                    self._transact(done, float("inf"))
-                    self._fail(self._unheld(handling), error)
-                else:  # It failed at or after the commit, where nobody can tell who is at fault.
-                    self._fail(done or jobs, error)
-            jobs = self._unheld(rest) if time.monotonic() <= deadline else []
+                self._recover(jobs, progress, error)
+                return
+            jobs = [] if self._is_over() else jobs[len(progress.seconds) :]
 
-    def _handle(
-        self, jobs: list[Job], deadline: float, seconds: list[float], handling: list[Job]
-    ) -> None:
-        """Call the handler, adding to `seconds` per job done. A failure leaves `handling` set."""
+    def _handle(self, jobs: list[Job], progress: _Progress) -> None:
         limit = int(self.consumer.time_limit.total_seconds() * 1000)
         db.execute(
             BOUND_TRANSACTION,
@@ -122,17 +122,31 @@ class _Batch:
         savepoints = connection.savepoint_state + MAX_SAVEPOINTS
         began = time.monotonic()
         for part in [jobs] if self.consumer.takes_list else ([job] for job in jobs):
-            handling[:] = part
+            progress.handling = part
             self.caller.call(part)
             status = connection.connection.pgconn.transaction_status
             if connection.needs_rollback or status != TransactionStatus.INTRANS:
                 raise Retry("The handler caught a database error, which undid its transaction.")
-            handling.clear()
+            progress.handling = []
             now = time.monotonic()
-            seconds += [(now - began) / len(part)] * len(part)
+            progress.seconds += [(now - began) / len(part)] * len(part)
             began = now
-            if now > deadline or connection.savepoint_state >= savepoints:
+            if now > self.deadline or connection.savepoint_state >= savepoints:
                 return
+
+    def _recover(self, jobs: list[Job], progress: _Progress, error: BaseException) -> None:
+        db.drop_broken_connection()
+        if not progress.handling:  # At or after the commit, nobody can tell who is at fault.
+            self._fail(jobs, error)
+            return
+        # Those before the culprit were rolled back with it, and still come first.
+        done = len(progress.seconds)
+        for job in jobs[:done]:
+            self._transact(self._unheld([job]))
+        self._fail(self._unheld(progress.handling), error)
+        for job in jobs[done + len(progress.handling) :]:
+            if not self._is_over():
+                self._transact(self._unheld([job]))
 
     def _fail(self, jobs: list[Job], error: BaseException) -> None:
         self.held.update(job.envelope.key for job in jobs)
@@ -146,3 +160,6 @@ class _Batch:
 
     def _unheld(self, jobs: list[Job]) -> list[Job]:
         return [job for job in jobs if job.envelope.key not in self.held] if self.held else jobs
+
+    def _is_over(self) -> bool:
+        return time.monotonic() > self.deadline

@@ -1,0 +1,102 @@
+"""The project in site/, on servers of its own, with real workers, relays and beat."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from django.db import transaction
+
+import outbox
+from bookstore.sandbox.processes import Process
+from bookstore.sandbox.servers import Postgres, Redis
+from bookstore.sandbox.stack import DATABASE
+from bookstore.sandbox.waiting import wait_until
+from outbox import db, messages
+from outbox.models import Delivery
+from tests.support.stack import connected_to
+
+with patch.dict(messages.declared):
+    from tests.outbox.faults.site.events import Job
+
+PROJECT = "tests.outbox.faults.site"
+CELERY = ["celery", "-A", f"{PROJECT}.tasks", "--quiet"]
+
+
+class Site:
+    def __init__(self, folder, postgres, redis):
+        self.folder, self.postgres, self.redis = folder, postgres, redis
+        self.processes, self.numbers = [], count()
+        self.env = {
+            "DJANGO_SETTINGS_MODULE": f"{PROJECT}.settings",
+            "DATABASE_URL": postgres.create_database(DATABASE),
+            "CELERY_BROKER_URL": redis.url(),
+            "PYTHONPATH": str(Path(outbox.__file__).parent.parent),
+            "C_FORCE_ROOT": "1",
+        }
+
+    def run(self, *module, **env):
+        command = [sys.executable, "-m", *module]
+        process = Process(f"p{next(self.numbers)}", command, self.folder, env=self.env | env)
+        self.processes.append(process)
+        process.spawn()
+        return process
+
+    def worker(self, slots=2, **env):
+        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        name = f"w{next(self.numbers)}"
+        return self.run(*CELERY, "worker", "-c", slots, "-n", name, *quiet, **env)
+
+    def relay(self, **env):
+        return self.run("django", "outbox_relay", **env)
+
+    def beat(self, **env):
+        return self.run(*CELERY, "beat", "-s", f"beat{next(self.numbers)}", **env)
+
+    def give(self, to, numbers, key="", **fields):
+        with transaction.atomic():
+            return [outbox.publish(Job(to=to, n=n, **fields), key=key) for n in numbers]
+
+    def starts(self, envelope):
+        """The pids that have begun a job which has an `act`."""
+        path = self.folder / f"starts-{envelope.id}"
+        return [int(pid) for pid in path.read_text().split()] if path.exists() else []
+
+    def drain(self, consumer):
+        waiting = Delivery.objects.filter(consumer=consumer).exclude(state="dead")
+        wait_until(lambda: not waiting.exists(), 90, what=f"{consumer} to finish")
+
+    def warm_up(self):
+        """Wait until a worker has handled something."""
+        self.give("courier", [0])
+        self.drain("courier")
+        db.execute("DELETE FROM effect")
+
+
+@pytest.fixture(scope="package")
+def migrated_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    with Postgres(folder) as postgres, Redis(folder) as redis:
+        site = Site(folder, postgres, redis)
+        migrate = site.run("django", "migrate", "--skip-checks")
+        assert migrate.wait(60) == 0, migrate.output()
+        with postgres.connect(DATABASE) as connection:
+            connection.execute(
+                "CREATE TABLE effect (id bigserial, consumer text, key text, n int, began float8)"
+            )
+        yield site
+
+
+@pytest.fixture
+def site(migrated_site, django_db_blocker):
+    site = migrated_site
+    with django_db_blocker.unblock(), connected_to(site.postgres):
+        db.execute(
+            "TRUNCATE effect, outbox_delivery, outbox_lease, outbox_failure, outbox_circuitstate,"
+            " outbox_heartbeat"
+        )
+        yield site
+    while site.processes:
+        site.processes.pop().kill()
+    site.redis.restart()
