@@ -1,3 +1,11 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from bookstore.operations import figures
+from bookstore.operations.views import healthz
+from outbox.monitoring.views import metrics, status
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("status", status, name="status"),
+    path("metrics", metrics, {"more": figures.metrics}, name="metrics"),
+]

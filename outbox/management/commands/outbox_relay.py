@@ -6,13 +6,16 @@ from django.core.management.base import BaseCommand
 
 from outbox.broker import project_app
 from outbox.listener import listen
+from outbox.monitoring.watch import Watch
 
 
 class Command(BaseCommand):
-    help = "Run the relay, woken by each commit, so that delivery does not wait for beat's tick."
+    help = "Run the relay, which is woken by each commit, checks health and sends alerts."
 
     def handle(self, **_: Any) -> None:
         stop = threading.Event()
         for signum in signal.SIGINT, signal.SIGTERM:
             signal.signal(signum, lambda *_: stop.set())
-        listen(project_app(), stop)
+        app = project_app()
+        Watch(app).start(stop)
+        listen(app, stop)

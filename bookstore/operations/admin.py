@@ -1,0 +1,38 @@
+import json
+
+import django_celery_results.admin  # noqa: F401 (registers what is replaced below)
+from django.contrib import admin
+from django_celery_results.models import GroupResult, TaskResult
+
+from bookstore.operations.models import HousekeepingRun
+from outbox.console.tables import ReadOnlyAdmin
+
+admin.site.unregister([TaskResult, GroupResult])
+
+
+@admin.register(HousekeepingRun)
+class HousekeepingRunAdmin(ReadOnlyAdmin):
+    list_display = ("task", "finished", "succeeded", "outcome")
+    list_filter = ("task_name", "status")
+    fields = ("task", "finished", "succeeded", "outcome", "worker", "traceback")
+
+    @admin.display
+    def task(self, run: HousekeepingRun) -> str:
+        return str(run.task_name)
+
+    @admin.display
+    def finished(self, run: HousekeepingRun) -> object:
+        return run.date_done
+
+    @admin.display(boolean=True)
+    def succeeded(self, run: HousekeepingRun) -> bool:
+        return bool(run.status == "SUCCESS")
+
+    @admin.display
+    def outcome(self, run: HousekeepingRun) -> str:
+        """Each task returns a dict of counts. A failure is stored as a dict as well."""
+        result = json.loads(run.result or "null") or {}
+        if not isinstance(result, dict):
+            return str(result)
+        counts = ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in result.items())
+        return str(result.get("exc_type") or counts or "Nothing to do")

@@ -1,0 +1,21 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from outbox import db
+from outbox.health import DATABASE_ERRORS
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Whether this process can take an order, for which it needs PostgreSQL and nothing else.
+
+    A load balancer acts on the answer, so a stopped worker or broker must not change it.
+    """
+    try:
+        [(read_only,)] = db.query("SELECT current_setting('transaction_read_only')::boolean")
+        trouble = "PostgreSQL is read-only." if read_only else ""
+    except DATABASE_ERRORS:
+        trouble = "PostgreSQL does not answer."
+    return HttpResponse(f"{trouble or 'ok'}\n", "text/plain", 503 if trouble else 200)

@@ -1,0 +1,1 @@
+"""The operator's pages in Django admin. Only `outbox.admin` imports this, so admin is optional."""

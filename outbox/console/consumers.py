@@ -1,0 +1,128 @@
+"""The overview of all consumers, the page of one, and pausing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from outbox import health, operations
+from outbox.console import audit
+from outbox.console.charts import Chart, chart
+from outbox.console.links import timeline_url
+from outbox.models import Failure, ProcessedMessage, Subscription
+from outbox.monitoring import history
+from outbox.monitoring.queues import Queue, queues
+from outbox.monitoring.wording import span
+from outbox.registry import Consumer
+
+
+@dataclass(frozen=True)
+class Row:
+    queue: Queue
+    # Words for its state, each with a tone: good, warn, bad or plain.
+    badges: list[tuple[str, str]]
+    oldest: str
+    late: bool
+    rate: float
+    failures: int
+    clears: str
+    chart: Chart
+
+
+def overview(request: HttpRequest) -> dict[str, Any]:
+    known = queues()
+    problems, ages = health.problems(known), health.heartbeats()
+    silent = {problem.kind for problem in problems}
+    return {
+        "title": "Consumers",
+        "rows": _rows(known),
+        "problems": problems,
+        "processes": [
+            (name, span(ages[name]), "bad" if name in silent else "good")
+            for name in ("beat", "relay")
+            if name in ages
+        ],
+        "actions": audit.recent(),
+    }
+
+
+def detail(request: HttpRequest, name: str) -> dict[str, Any]:
+    if not (queue := queues().get(name)):
+        raise Http404("There is no such consumer.")
+    failures = Failure.objects.filter(consumer=name).prefetch_related("message")
+    return {
+        "title": name,
+        "row": _rows({name: queue})[0],
+        "problems": list(health.of_consumer(queue)),
+        "declared": _declared(queue.consumer) if queue.consumer else {},
+        "failures": [(f, timeline_url(f.message)) for f in failures.order_by("-time")[:10]],
+        "actions": audit.recent(name),
+    }
+
+
+def set_paused(request: HttpRequest, name: str, paused: bool) -> HttpResponse:
+    get_object_or_404(Subscription, name=name)
+    with transaction.atomic():
+        (operations.pause if paused else operations.resume)(name)
+        audit.log(request, name, "Paused." if paused else "Resumed.")
+    news = "is paused. Its messages are kept until it is resumed" if paused else "is running again"
+    messages.success(request, f"{name} {news}.")
+    return redirect("admin:outbox_subscription_changelist")
+
+
+def _rows(known: dict[str, Queue]) -> list[Row]:
+    now, hour, rates = history.now(), history.last_hour(), history.per_minute(ProcessedMessage)
+    failures, rows = history.counts(Failure, now - history.HOUR, now), []
+    for name, queue in known.items():
+        rate = rates.get(name, 0)
+        left = history.clears_in(queue, rate, hour[name], now)
+        rows.append(
+            Row(
+                queue=queue,
+                badges=_badges(queue),
+                oldest=span(queue.oldest) if queue.depth else "",
+                late=bool(queue.consumer and queue.oldest > queue.consumer.alert_after),
+                rate=rate,
+                failures=failures.get(name, 0),
+                clears=f"in {span(left)}" if left else "not falling" if queue.depth else "",
+                chart=chart(hour[name], queue.depth, now),
+            )
+        )
+    return rows
+
+
+def _badges(queue: Queue) -> list[tuple[str, str]]:
+    states = {
+        ("Not in the code", "bad"): queue.consumer is None,
+        ("Not subscribed", "bad"): not queue.subscribed,
+        ("No worker", "bad"): health.has_no_worker(queue),
+        ("Circuit open", "bad"): queue.circuit_open,
+        ("Dead letters", "bad"): queue.dead,
+        ("Paused", "warn"): queue.paused,
+        ("Retrying", "warn"): queue.retrying and not queue.circuit_open,
+        ("Replaying", "plain"): queue.replaying,
+    }
+    unusual = [badge for badge, applies in states.items() if applies]
+    return unusual or [("Working" if queue.depth else "Up to date", "good")]
+
+
+def _declared(consumer: Consumer) -> dict[str, object]:
+    handler = consumer.handler
+    return {
+        "Handler": f"{handler.__module__}.{getattr(handler, '__name__', '')}",
+        "Topics": ", ".join(consumer.patterns),
+        "Runs": "outside any transaction, at least once"
+        if consumer.external
+        else "in a transaction, exactly once",
+        "Worker pool": consumer.pool,
+        "Batches at once": consumer.concurrency,
+        "Attempts": consumer.attempts,
+        "Time limit": span(consumer.time_limit),
+        "Rate limit": f"one every {span(consumer.rate.interval)}" if consumer.rate else "none",
+        "Messages expire": f"after {span(consumer.expires)}" if consumer.expires else "never",
+        "Circuit": consumer.circuit.name if consumer.external else "none",
+        "Alert": f"{span(consumer.alert_after)} behind, or {consumer.alert_depth:,} waiting",
+    }

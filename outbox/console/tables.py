@@ -1,0 +1,148 @@
+"""Read-only lists of the outbox's tables, which stay quick at millions of rows."""
+
+import json
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.functional import cached_property
+from django.utils.html import format_html
+
+from outbox import messages
+from outbox.console.links import timeline_url
+from outbox.models import Failure, Message, ProcessedMessage, Subscription
+from outbox.monitoring.wording import span
+
+MAX_LISTED = 10_000
+
+
+class CappedPaginator(Paginator):
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[:MAX_LISTED].count())
+
+    @property
+    def capped(self) -> bool:
+        return self.count == MAX_LISTED
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):
+    ordering = ("-pk",)
+    sortable_by = ()
+    actions = None
+    paginator = CappedPaginator
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
+class _ConsumerFilter(admin.SimpleListFilter):
+    """Its choices come from a small table. Django's own filter would read every row for them."""
+
+    title = parameter_name = "consumer"
+
+    def choices_of(self) -> list[str]:
+        return list(Subscription.objects.values_list("name", flat=True))
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [(name, name) for name in sorted(self.choices_of())]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        if not (chosen := self.value()):
+            return queryset
+        return queryset.none() if "\0" in chosen else queryset.filter((self.parameter_name, chosen))
+
+
+class _TypeFilter(_ConsumerFilter):
+    title = parameter_name = "type"
+
+    def choices_of(self) -> list[str]:
+        return list(messages.declared)
+
+
+class _LogAdmin(ReadOnlyAdmin):
+    change_list_template = "outbox/table.html"
+    search_fields = ("pk",)  # Shows the box. The search itself is below.
+    search_help_text = "A whole key, message id or correlation id."
+    # The column that holds the message's id.
+    message_column = "message"
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        matches = Q(key=term) | Q(correlation_id=term)
+        with suppress(ValueError):
+            matches |= Q(uuid=UUID(term))
+        found = Message.objects.filter(matches).values("pk")
+        return queryset.filter((f"{self.message_column}__in", found)), False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        rows = super().get_queryset(request)
+        return rows if self.model is Message else rows.prefetch_related("message")
+
+    def get_list_select_related(self, request: HttpRequest) -> tuple[()]:
+        return ()
+
+    @admin.display
+    def timeline(self, row: Any) -> str:
+        message = row if self.model is Message else row.message
+        return format_html('<a href="{}">Timeline</a>', timeline_url(message))
+
+
+class MessageAdmin(_LogAdmin):
+    message_column = "pk"
+    list_display = ("topic", "key", "time", "origin", "timeline")
+    list_filter = (_TypeFilter,)
+    fields = (
+        *("topic", "version", "key", "payload", "timeline", "time", "due_at", "origin"),
+        *("uuid", "source", "correlation_id", "causation_id", "traceparent"),
+    )
+
+    @admin.display
+    def payload(self, message: Message) -> str:
+        text = message.data
+        with suppress(ValueError):  # One that cannot be decoded is shown as it is.
+            text = json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+        return format_html("<pre>{}</pre>", text)
+
+
+class DeliveryAdmin(_LogAdmin):
+    list_display = ("message", "consumer", "state", "since", "attempts", "timeline")
+    list_filter = ("state", _ConsumerFilter)
+    fields = ("message", "consumer", "state", "since", "due_at", "attempts", "cause", "timeline")
+
+
+class ProcessedMessageAdmin(_LogAdmin):
+    list_display = ("message", "consumer", "outcome", "time", "took", "timeline")
+    list_filter = ("outcome", _ConsumerFilter)
+    fields = ("message", "consumer", "outcome", "time", "took", "author", "reason", "timeline")
+
+    @admin.display
+    def took(self, processed: ProcessedMessage) -> str:
+        return span(processed.seconds)
+
+
+class FailureAdmin(_LogAdmin):
+    list_display = ("message", "consumer", "time", "attempt", "cause", "timeline")
+    list_filter = (_ConsumerFilter,)
+    fields = ("message", "consumer", "time", "attempt", "cause", "error", "trace", "timeline")
+
+    @admin.display(description="Traceback")
+    def trace(self, failure: Failure) -> str:
+        return format_html("<pre>{}</pre>", failure.traceback)

@@ -1,0 +1,1 @@
+"""Figures, samples, alerts and endpoints. `outbox.health` decides what is a problem."""

@@ -1,0 +1,17 @@
+"""Counts and lengths of time, as a person would say them."""
+
+from datetime import timedelta
+
+
+def span(time: timedelta | float) -> str:
+    seconds = time.total_seconds() if isinstance(time, timedelta) else time
+    for unit, size in ("days", 86400), ("h", 3600), ("min", 60):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    if seconds >= 1:
+        return f"{seconds:.{int(seconds < 10)}f} s".replace(".0 ", " ")
+    return f"{max(seconds, 0) * 1000:.0f} ms"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
