@@ -6,6 +6,7 @@ from functools import partial
 
 from babel import Locale
 from babel.numbers import format_percent
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -75,4 +76,4 @@ def country_name(code: str) -> str:
 
 
 def _locale() -> Locale:
-    return Locale.parse(translation.to_locale(translation.get_language()))
+    return Locale.parse(translation.to_locale(translation.get_language() or settings.LANGUAGE_CODE))

@@ -8,6 +8,5 @@ LANGUAGES = [("en", "English"), ("tr", "Türkçe")]
 # For staff mail, and for a browser that asks for none of LANGUAGES.
 LANGUAGE_CODE = env.str("LANGUAGE_CODE", default="en")
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
-LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [Path(__file__).resolve().parent.parent / "locale"]
 CSRF_FAILURE_VIEW = "bookstore.storefront.views.site.stale_form"

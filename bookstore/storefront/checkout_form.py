@@ -126,6 +126,8 @@ def _priced(shop: Shop, subtotal: int, kind: DeliveryKind) -> dict[str, Any]:
 
 def _last_try(cart: Cart) -> dict[str, Any]:
     """The details of a payment that has just failed. They are kept nowhere but on its order."""
+    if cart.failed_order is None:
+        return {}
     since = timezone.now() - REMEMBER_ADDRESS
     recent = Order.objects.filter(pk=cart.failed_order, cancelled_at__gt=since)
     details = recent.values("name", "email", "phone", "sms", "delivery", *ADDRESS).first() or {}
@@ -133,5 +135,5 @@ def _last_try(cart: Cart) -> dict[str, Any]:
 
 
 def _by_field(errors: Mapping[str, str]) -> dict[str, str]:
-    """ "address.city" is the form's "city"."""
+    """The request's `address.city` is the form's `city`."""
     return {path.rpartition(".")[2]: message for path, message in errors.items()}

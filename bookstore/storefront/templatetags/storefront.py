@@ -48,7 +48,7 @@ def field(context: template.Context, name: str, label: str, **attributes: Any) -
     return {
         "name": name,
         "label": label,
-        "value": context.get("values", {}).get(name, ""),
-        "error": context.get("errors", {}).get(name, ""),
+        "value": (context.get("values") or {}).get(name, ""),
+        "error": (context.get("errors") or {}).get(name, ""),
         **attributes,
     }

@@ -46,6 +46,8 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     order = cart.settle()
     if order and order.status in CARD_UNSETTLED and pk in cart.quantities:
         return redirect("storefront:cart")
+    if order and order.status not in (*CARD_UNSETTLED, Status.CANCELLED):
+        messages.success(request, _("Your order went through."))
     try:
         wanted = QUANTITY.clean(0 if "remove" in request.POST else request.POST.get("quantity"))
     except ValidationError:

@@ -51,7 +51,7 @@ def show(request: HttpRequest, order: Order) -> HttpResponse:
         charging.check_payment(order)
         return redirect("storefront:order", order.token)
     shop, cart = Shop.current(), Cart.of(request)
-    settled = cart.settle()
+    key, carts_order = cart.key, cart.settle()
     email = email_state(order)
     context = {
         "shop": shop,
@@ -61,12 +61,12 @@ def show(request: HttpRequest, order: Order) -> HttpResponse:
         "receipt": receipt_of(order, shop),
         "timeline": timeline(order),
         "email": email,
-        "from_this_cart": order == settled or order.pk == cart.failed_order,
+        "from_this_cart": order == carts_order or order.pk == cart.failed_order,
         "soon": order.status == Status.PAYMENT_PENDING or email == "waiting",
         "open": order.status not in FINISHED,
     }
     response = page(request, "order", context)
-    if settled:
+    if cart.key != key:  # otherwise a poll could undo what another tab has just put in the cart
         cart.save(response)
     return response
 

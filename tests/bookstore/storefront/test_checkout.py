@@ -99,6 +99,9 @@ def test_a_buyer_whose_answer_was_lost_is_led_to_the_order(shopper):
     lost = shopper.post("/checkout/", shopper.form())
     shopper.cookies = deepcopy(before)
     assert shopper.get("/checkout/").url == lost.url
+    shopper.cookies = deepcopy(before)
+    shopper.add(make_book())
+    assert "Your order went through" in shopper.get("/cart/").text and shopper.cart.copies == 1
     shopper.cookies = before
     cart = shopper.get("/cart/").text
     assert "Your order went through" in cart and lost.url in cart and "is empty" in cart
@@ -187,3 +190,9 @@ def test_an_altered_offer_is_refused(shopper):
 def test_a_form_without_its_csrf_token_gets_an_explanation(shop_settings):
     page = Shopper(enforce_csrf_checks=True).add(make_book())
     assert page.status_code == 403 and "reload it and try again" in page.text
+
+
+def test_the_page_for_a_crash_needs_no_database_and_says_how_to_find_the_order(monkeypatch):
+    monkeypatch.setattr(Shop, "current", lambda: 1 / 0)
+    page = Shopper(raise_request_exception=False).get("/terms/")
+    assert page.status_code == 500 and "open your cart" in page.text

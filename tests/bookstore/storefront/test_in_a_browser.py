@@ -6,13 +6,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from bookstore.sandbox.waiting import wait_until
 from ordering.orders import steps
 from ordering.orders.models import Order
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.provider import Provider
 from tests.support.shop import make_book
-from tests.support.stack import new_address
+from tests.support.stack import emails_to, new_address
 
 SIZES = pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 
@@ -56,7 +55,7 @@ class Visit:
         return [charge["amount"] for charge in self.provider.ledger() if charge["order"] in numbers]
 
     def emails(self):
-        return wait_until(lambda: self.stack.mailpit.emails(to=self.email))
+        return emails_to(self.stack, self.email)
 
 
 @SIZES
@@ -112,6 +111,8 @@ def test_without_javascript_a_buyer_sees_each_total_then_orders_and_cancels(stac
     expect(page.locator(".total:visible")).to_contain_text("€25.40")
     visit.buy("Bank transfer")
     expect(page.get_by_text("Please transfer €25.40")).to_be_visible()
+    visit.emails()
+    page.reload()
     page.get_by_text("Cancel this order").click()
     page.get_by_role("button", name="Yes, cancel it").click()
     visit.sees("Your order is cancelled")
