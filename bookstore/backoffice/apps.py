@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_migrate
 
@@ -12,7 +12,7 @@ class BackofficeConfig(AppConfig):
         from bookstore.backoffice.roles import create_roles
 
         # Permissions are created app by app, and the owner needs those of the last one too.
-        last = [app for app in self.apps.get_app_configs() if app.models_module][-1]
+        last = [app for app in apps.get_app_configs() if app.models_module][-1]
         post_migrate.connect(create_roles, sender=last)
 
 

@@ -10,7 +10,7 @@ from ordering.orders.models import Order
 
 def record(request: HttpRequest, order: Order, deed: str) -> None:
     assert request.user.pk is not None
-    LogEntry.objects.log_actions(request.user.pk, [order], CHANGE, deed, single_object=True)  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(request.user.pk, [order], CHANGE, deed, single_object=True)
 
 
 def entries(order: Order) -> QuerySet[LogEntry]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.apps import AppConfig
+from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
 from django.db.models import Q
 
@@ -14,7 +16,8 @@ PACKER_MAY = (
 )
 
 
-def create_roles(*, using: str, **signal: Any) -> None:
+def create_roles(*, app_config: AppConfig, using: str, **signal: Any) -> None:
+    create_permissions(app_config, verbosity=0, using=using)  # Django's receiver runs after ours
     for name, may in ((OWNER, Q()), (PACKER, PACKER_MAY)):
         group, _ = Group.objects.using(using).get_or_create(name=name)
         group.permissions.add(*Permission.objects.using(using).filter(may))

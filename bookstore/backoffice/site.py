@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from posixpath import commonpath
 from typing import Any
 
 from django.contrib import admin
@@ -19,6 +20,7 @@ MENU = (
     ("Import", "admin:catalog_import_changelist", "catalog.add_import"),
     ("Sales", "admin:sales", "backoffice.see_sales"),
     ("Settings", "admin:shop_shop_changelist", "shop.change_shop"),
+    ("Outbox", "admin:outbox_subscription_changelist", "outbox.view_subscription"),
     ("More", "admin:more", "auth.view_user"),
 )
 
@@ -64,8 +66,10 @@ class BackofficeSite(admin.AdminSite):
             for label, name, permission in MENU
             if permission is None or request.user.has_perm(permission)
         ]
-        here = max((url for _, url in allowed if request.path.startswith(url)), key=len, default="")
-        if here == reverse("admin:index") != request.path:
+        # The entry whose address has most in common with this page's, beyond "/admin/".
+        common = {url: commonpath([url, request.path]).count("/") for _, url in allowed}
+        here = max(common, key=common.__getitem__)
+        if common[here] < 2 and here != request.path:
             here = ""
         menu = [{"label": label, "url": url, "current": url == here} for label, url in allowed]
         return {**super().each_context(request), "menu": menu}

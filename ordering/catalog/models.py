@@ -123,10 +123,10 @@ class Word(models.Model):
     def __str__(self) -> str:
         return self.text
 
-    @classmethod
-    def learn(cls, texts: Iterable[str]) -> None:
-        known = [cls(text) for text in sorted(set(texts)) if text.isalpha()]
-        cls.objects.bulk_create(known, ignore_conflicts=True)
+    @staticmethod
+    def learn(texts: Iterable[str]) -> None:
+        known = [Word(text) for text in sorted(set(texts)) if text.isalpha()]
+        Word.objects.bulk_create(known, ignore_conflicts=True)
 
 
 class Cover(models.Model):

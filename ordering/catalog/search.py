@@ -2,6 +2,7 @@
 
 import re
 import string
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db import connection
@@ -41,9 +42,10 @@ def search(query: str, *, page: int | str | None = 1, per_page: int = PER_PAGE) 
     """One page of the books that match, best first. An empty query matches every book."""
     if not query.strip():
         return browse(page=page, per_page=per_page)
-    ids = Paginator(matching_ids(query), per_page).get_page(page)
-    books = Book.objects.in_bulk(ids.object_list)
-    return Page([books[id] for id in ids if id in books], ids.number, ids.paginator)
+    found: Page[Any] = Paginator(matching_ids(query), per_page).get_page(page)
+    books = Book.objects.in_bulk(found.object_list)
+    found.object_list = [books[id] for id in found if id in books]
+    return found
 
 
 def matching_ids(query: str, *, hidden: bool = False) -> list[int]:

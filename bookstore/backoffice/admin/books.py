@@ -127,7 +127,7 @@ class BookAdmin(admin.ModelAdmin):
         _, counts, _, protected = super().get_deleted_objects(objs, request)
         return [str(book) for book in objs], {"books": counts.get("books", 0)}, set(), protected
 
-    def view_on_site(self, obj: Book) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Book) -> str:
         return reverse("storefront:book", args=[obj.pk, obj.slug])
 
     @admin.display(description="price", ordering="price")

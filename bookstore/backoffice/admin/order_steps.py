@@ -22,7 +22,6 @@ from ordering.payments import refunds
 from ordering.review.flags import clear_flags
 from ordering.shop.fields import MoneyFormField
 from ordering.shop.money import format_money
-from outbox.context import correlated
 
 RETURN_TO = {"attention": "admin:index", "pack_list": "admin:pack_list"}
 
@@ -170,8 +169,7 @@ def take_step(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     form = step.form(request.POST if request.method == "POST" else None, order)
     if form.is_valid():
         try:
-            with correlated(order.correlation_id):  # so that it shows on the order's timeline
-                said = step.do(order, form, request.user.get_username())
+            said = step.do(order, form, request.user.get_username())
         except StepRefused as refusal:
             if name != "refund":
                 messages.error(request, str(refusal))

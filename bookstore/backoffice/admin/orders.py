@@ -43,7 +43,7 @@ class OrderAdmin(ReadOnlyAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         counts = dict(Order.objects.values_list("status").annotate(orders=Count("*")).order_by())
-        states = [("", "All", sum(counts.values()))]
+        states: list[tuple[str, object, int]] = [("", "All", sum(counts.values()))]
         states += [
             (value, label, counts[value]) for value, label in Status.choices if value in counts
         ]

@@ -1,7 +1,8 @@
 """The front page: what is waiting for a person, most urgent first."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -13,11 +14,14 @@ from ordering.payments import attention as payments
 from ordering.review.flags import flagged
 from ordering.shipping.packlist import to_pack
 from ordering.shop.models import Shop
+from outbox import health
 
+LISTED_UNDER_MONEY = ("stuck_payments", "failed_refunds")
 SHOWN = 5  # of each kind; dealing with them brings up the next
 
 
-class Matter(NamedTuple):
+@dataclass(frozen=True)
+class Matter:
     title: str
     advice: str
     tone: str = "calm"  # or "warning", or "urgent"
@@ -26,12 +30,14 @@ class Matter(NamedTuple):
     url: str = ""
     orders: Any = ()
     refunds: Any = ()
+    problems: Any = ()
 
 
 def matters(request: HttpRequest) -> Iterator[Matter]:
     may = request.user.has_perm
     for permission, find in (
         ("backoffice.refund", _money),
+        ("outbox.view_subscription", _background_work),
         ("backoffice.pack", _packing),
         ("backoffice.manage_orders", _transfers),
         ("shop.change_shop", _opening),
@@ -61,6 +67,30 @@ def _money() -> Iterator[Matter]:
         "warning",
         **_some("refunds", payments.transfers_to_give_back()),
     )
+
+
+def _background_work() -> Iterator[Matter]:
+    problems = [problem for problem in health.problems() if problem.kind not in LISTED_UNDER_MONEY]
+    if dead := [problem for problem in problems if problem.kind == "dead_letters"]:
+        yield Matter(
+            "Some emails or other jobs have failed",
+            "They are kept as dead letters, so nothing is lost, but they will not be tried again "
+            "until you say so.",
+            "urgent",
+            button="See why, and try again",
+            url=reverse("admin:outbox_dead_letters"),
+            problems=dead,
+        )
+    if others := [problem for problem in problems if problem not in dead]:
+        yield Matter(
+            "Work in the background is held up",
+            "Emails, payments and the pack list may be late. No order is lost. If this does not "
+            "clear by itself, pass the lines below to whoever looks after your server.",
+            "urgent",
+            button="Open the outbox",
+            url=reverse("admin:outbox_subscription_changelist"),
+            problems=others,
+        )
 
 
 def _packing() -> Iterator[Matter]:

@@ -22,12 +22,20 @@ from ordering.shop.money import to_decimal
 ORDER_COLUMNS = (
     *("number", "placed_at", "paid_at", "status", "name", "email", "country", "delivery"),
     *("payment_method", "provider_id", "currency", "copies", "subtotal", "delivery_price"),
-    *("total", "book_tax_rate", "book_tax", "delivery_tax_rate", "delivery_tax", "tax", "refunded"),
+    *(
+        "total",
+        "book_tax_rate",
+        "book_tax",
+        "delivery_tax_rate",
+        "delivery_tax",
+        "total_tax",
+        "refunded",
+    ),
 )
 REFUND_COLUMNS = ("number", "made_at", "payment_method", "provider_id", "currency", "amount", "tax")
 AMOUNTS = {
     *("subtotal", "delivery_price", "total", "book_tax", "delivery_tax", "tax"),
-    *("refunded", "amount"),
+    *("total_tax", "refunded", "amount"),
 }
 
 
@@ -49,7 +57,7 @@ def books(request: HttpRequest) -> HttpResponseBase:
 def orders(request: HttpRequest) -> HttpResponseBase:
     """Orders that never were confirmed or paid, such as declined cards, are no sales."""
     sales = Order.objects.filter(Q(confirmed_at__isnull=False) | Q(paid_at__isnull=False)).annotate(
-        provider_id=F("payment__intent_id"), tax=F("book_tax") + F("delivery_tax")
+        provider_id=F("payment__intent_id"), total_tax=F("book_tax") + F("delivery_tax")
     )
     return _export(request, "orders", sales, ORDER_COLUMNS, dated_by="placed_at")
 

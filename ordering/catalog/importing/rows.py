@@ -105,7 +105,7 @@ class RowReader:
 
     def _texts(self, row: Row) -> dict[str, str]:
         cells = row.cells + [""] * (self.width - len(row.cells))
-        texts = {}
+        texts: dict[str, str] = {}
         for name, positions in self.columns.items():
             for at in positions:
                 if text := self.tidiers[name](cells[at]):

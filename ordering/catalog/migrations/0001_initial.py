@@ -217,4 +217,7 @@ class Migration(migrations.Migration):
                 fields=["author_keys"], name="entry_by_author"
             ),
         ),
+        # Written by hand. With room on each page for a second version of every row, neither a
+        # sale nor a new price for the whole catalogue has to write to an index.
+        migrations.RunSQL("ALTER TABLE catalog_book SET (fillfactor = 50)", migrations.RunSQL.noop),
     ]
