@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from .base import OUTBOX, env
+from .base import CELERY_BEAT_SCHEDULE, OUTBOX, env
 from .notifications import SERVER_EMAIL
 
 OUTBOX["METRICS_TOKEN"] = env.str("METRICS_TOKEN", "").strip()
@@ -13,7 +13,7 @@ OUTBOX["METRICS_TOKEN"] = env.str("METRICS_TOKEN", "").strip()
 # With nobody named, the shop's own address hears of trouble.
 _addresses = [address.strip() for address in env.str("ALERT_EMAILS", "").split(",")]
 OUTBOX["ALERT_EMAILS"] = tuple(filter(None, _addresses)) or (SERVER_EMAIL,)
-if not all("@" in address for address in OUTBOX["ALERT_EMAILS"]):
+if not all("@" in address for address in _addresses if address):
     raise ImproperlyConfigured("ALERT_EMAILS must be email addresses, separated by commas.")
 
 OUTBOX["ALERT_WEBHOOK"] = env.str("ALERT_WEBHOOK_URL", "").strip()
@@ -29,5 +29,10 @@ OUTBOX["HEALTH_CHECKS"] = ("bookstore.operations.figures.problems",)
 
 # Without this a result is stored without the name of its task.
 CELERY_RESULT_EXTENDED = True
-# Beat sees this, and has older results deleted each night.
 CELERY_RESULT_EXPIRES = timedelta(days=7)
+# Deletes the expired results. Only beat's file-backed scheduler would add this by itself.
+CELERY_BEAT_SCHEDULE["celery.backend_cleanup"] = {
+    "task": "celery.backend_cleanup",
+    "schedule": 3600,
+    "options": {"expires": 3600},
+}

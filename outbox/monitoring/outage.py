@@ -73,7 +73,8 @@ class Outage:
         """Returns false if another watcher has been there first."""
         try:
             with self.app.connection_for_write() as broker, broker.SimpleQueue(NOTES) as notes:
-                if notes.qsize():
+                # Not qsize(), which raises on Redis when the queue is empty.
+                if notes.queue.queue_declare().message_count:
                     return False
                 notes.put(self.began, retry=False)
         except Exception as error:
