@@ -1,0 +1,1 @@
+"""The benchmarks. Each suite runs on a private shop, through the interfaces that people use."""

@@ -1,0 +1,41 @@
+"""Consumers that write one row per message through the ORM, as a typical handler might."""
+
+import time
+
+from django.db import models
+
+import outbox
+
+FAN = [f"bench.fan{n}" for n in range(5)]
+
+
+class Ping(outbox.Event, type="bench.ping", route_by=("to",)):
+    to: str
+    sent: float
+
+
+class Echo(models.Model):
+    sent = models.FloatField()
+    done = models.FloatField()
+
+    class Meta:
+        app_label = "sandbox"
+        managed = False
+
+
+def clear() -> None:
+    Echo.objects.all().delete()
+
+
+@outbox.consumer("bench.one", topic="bench.ping.one", reset=clear)
+def one(event: Ping) -> None:
+    Echo.objects.create(sent=event.sent, done=time.time())
+
+
+@outbox.consumer("bench.many", topic="bench.ping.many")
+def many(events: list[Ping]) -> None:
+    Echo.objects.bulk_create(Echo(sent=event.sent, done=time.time()) for event in events)
+
+
+for name in FAN:
+    outbox.consumer(name, topic="bench.ping.fan", concurrency=1)(one)

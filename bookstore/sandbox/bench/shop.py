@@ -1,0 +1,174 @@
+"""Checkout, pages and email."""
+
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from uuid import uuid4
+
+import httpx
+from django.db.models import F
+from django.test import Client
+from django.urls import reverse
+
+from bookstore.sandbox.bench.measuring import (
+    admin_client,
+    post_form,
+    private_shop,
+    report,
+    report_rate,
+    report_times,
+    seconds,
+    time_gets,
+)
+from bookstore.sandbox.processes import HOST
+from bookstore.sandbox.stack import Stack
+from bookstore.sandbox.waiting import wait_until
+from ordering.catalog.models import Book
+from ordering.orders.models import Order
+from outbox import operations
+from outbox.models import Delivery
+
+BUYERS_AT_ONCE = 8
+FORM = {"name": "Ada Reader", "delivery": "pickup", "method": "on_pickup", "accept_terms": "on"}
+_buyers = count(1)
+
+
+def run(scale: int) -> None:
+    # Every buyer has an address of their own, so the limits are on and none is reached.
+    with private_shop(demo=True, TRUSTED_PROXIES=HOST) as stack:
+        Book.objects.update(stock=F("stock") + 1_000_000)
+        books = list(Book.objects.all())
+        _idle(stack)
+        _in_process(stack, books[0])
+        _one_by_one(stack, books, 50 * scale)
+        _at_once(stack, "orders", books, 200 * scale)
+        _at_once(stack, "orders for one book", books[:1], 200 * scale)
+        _at_once(stack, "card orders", books, 50 * scale, token="pm_card_visa")
+        _emails(stack, books, 200 * scale)
+        _pages(stack, books)
+
+
+def _stranger() -> tuple[str, str]:
+    """A new buyer's email address and network address."""
+    n = next(_buyers)
+    return f"buyer-{n}@example.com", f"127.{1 + n // 65536}.{n // 256 % 256}.{n % 256}"
+
+
+def buy(client: httpx.Client, sku: str, token: str = "") -> float:
+    """Order one copy through the API, and return how long the answer took."""
+    email, address = _stranger()
+    body = {
+        "name": "Ada Reader",
+        "email": email,
+        "delivery": "pickup",
+        "accept_terms": True,
+        "lines": [{"sku": sku, "quantity": 1}],
+        "payment": {"method": "card" if token else "on_pickup", "token": token},
+    }
+    headers = {"Idempotency-Key": uuid4().hex, "X-Forwarded-For": address}
+    answer = client.post("/api/orders", json=body, headers=headers)
+    return answer.raise_for_status().elapsed.total_seconds()
+
+
+def _offer(page: str) -> str:
+    return str(re.findall('name="offer" value="([^"]+)"', page)[0])
+
+
+def _url(book: Book) -> str:
+    return reverse("storefront:book", args=[book.pk, book.slug])
+
+
+def _settle() -> None:
+    waiting = Delivery.objects.exclude(state=Delivery.State.DELAYED)
+    wait_until(lambda: not waiting.exists(), 600, what="the consumers")
+
+
+def _idle(stack: Stack) -> None:
+    def cpu() -> float:
+        members = [member for process in stack.processes for member in process.family()]
+        return sum(sum(member.cpu_times()[:4]) for member in members)
+
+    time.sleep(15)  # Start-up is over.
+    before = cpu()
+    took = seconds(lambda: time.sleep(30))
+    report("an idle shop, servers included", f"{(cpu() - before) / took:7.1%} of a core")
+
+
+def _in_process(stack: Stack, book: Book) -> None:
+    """Through Django's test client with nothing else running, as django-oscar was measured."""
+
+    def place() -> float:
+        email, address = _stranger()
+        client = Client(REMOTE_ADDR=address, SERVER_NAME=HOST)
+        client.post(f"/cart/{book.pk}/", {"quantity": 1})
+        form = FORM | {"email": email, "offer": _offer(client.get("/checkout/").text)}
+        return seconds(lambda: client.post("/checkout/", form))
+
+    with stack.relay.frozen(), stack.worker.frozen():
+        report_times("in process: placing an order", [place() for _ in range(60)])
+        reader = Client(SERVER_NAME=HOST)
+        pages = [seconds(lambda: reader.get(_url(book))) for _ in range(30)]
+        report_times("in process: a book page", pages)
+    if Order.objects.count() != 60 or reader.get(_url(book)).status_code != 200:
+        raise RuntimeError("What was timed in process did not succeed.")
+    _settle()
+
+
+def _one_by_one(stack: Stack, books: list[Book], orders: int) -> None:
+    """Each buyer finds the shop quiet, and the workers then compete with the answer."""
+
+    def through_the_form(book: Book) -> float:
+        email, address = _stranger()
+        with stack.web.client() as client:
+            client.headers["X-Forwarded-For"] = address
+            client.get(_url(book))
+            post_form(client, f"/cart/{book.pk}/", quantity=1)
+            offer = _offer(client.get("/checkout/").text)
+            answer = post_form(client, "/checkout/", **FORM, email=email, offer=offer)
+            return answer.elapsed.total_seconds()
+
+    with stack.web.client() as client:
+        for what, order in {
+            "API order": lambda book: buy(client, book.sku),
+            "API order by card": lambda book: buy(client, book.sku, "pm_card_visa"),
+            "checkout form": through_the_form,
+        }.items():
+            times = []
+            for n in range(orders):
+                times.append(order(books[n % len(books)]))
+                _settle()
+            report_times(f"{what}, {orders} in turn", times)
+
+
+def _rush(stack: Stack, books: list[Book], orders: int, token: str = "") -> float:
+    with stack.web.client() as client, ThreadPoolExecutor(BUYERS_AT_ONCE) as buyers:
+        skus = [books[n % len(books)].sku for n in range(orders)]
+        return seconds(lambda: list(buyers.map(lambda sku: buy(client, sku, token), skus)))
+
+
+def _at_once(stack: Stack, what: str, books: list[Book], orders: int, token: str = "") -> None:
+    took = _rush(stack, books, orders, token)
+    report_rate(f"{orders:,} {what}, {BUYERS_AT_ONCE} at a time", orders, took)
+    _settle()
+
+
+def _emails(stack: Stack, books: list[Book], orders: int) -> None:
+    operations.pause("mail.buyers")
+    _rush(stack, books, orders)
+    stack.mailpit.clear()
+    operations.resume("mail.buyers")
+    took = seconds(_settle)
+    report_rate(f"a backlog of {orders:,} emails, over SMTP", len(stack.mailpit.emails()), took)
+
+
+def _pages(stack: Stack, books: list[Book]) -> None:
+    orders = Order.objects.count()
+    with stack.web.client() as client:
+        time_gets("book list", client, ["/"] * 100)
+        time_gets("book page", client, map(_url, books))
+        some = Order.objects.all()[:100]
+        time_gets(f"order page, of {orders:,}", client, [order.page_url for order in some])
+    with admin_client(stack) as client:
+        for what, path in {"front page": "/admin/", "orders": "/admin/orders/order/"}.items():
+            time_gets(f"admin: {what}, with {orders:,} orders", client, [path] * 20)
