@@ -1,9 +1,12 @@
 """Checkout, pages and email."""
 
+import logging
+import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from unittest.mock import patch
 from uuid import uuid4
 
 import httpx
@@ -105,13 +108,19 @@ def _in_process(stack: Stack, book: Book) -> None:
         form = FORM | {"email": email, "offer": _offer(client.get("/checkout/").text)}
         return seconds(lambda: client.post("/checkout/", form))
 
-    with stack.relay.frozen(), stack.worker.frozen():
+    # The requests' log lines are still written, as in production, but not among the figures.
+    with (
+        open(os.devnull, "w") as nowhere,
+        patch.object(logging.root.handlers[0], "stream", nowhere),
+        stack.relay.frozen(),
+        stack.worker.frozen(),
+    ):
         report_times("in process: placing an order", [place() for _ in range(60)])
         reader = Client(SERVER_NAME=HOST)
-        pages = [seconds(lambda: reader.get(_url(book))) for _ in range(30)]
+        pages = [seconds(lambda: Client(SERVER_NAME=HOST).get(_url(book))) for _ in range(30)]
         report_times("in process: a book page", pages)
-    if Order.objects.count() != 60 or reader.get(_url(book)).status_code != 200:
-        raise RuntimeError("What was timed in process did not succeed.")
+        if Order.objects.count() != 60 or reader.get(_url(book)).status_code != 200:
+            raise RuntimeError("What was timed in process did not succeed.")
     _settle()
 
 
