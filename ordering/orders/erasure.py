@@ -2,7 +2,6 @@
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from outbox.operations import erase_failures
 
 import outbox
 from ordering import events
@@ -11,6 +10,7 @@ from ordering.orders.errors import StepRefused
 from ordering.orders.models import FINISHED, Order, Tally, new_token
 from ordering.orders.transactions import atomic_with_retry
 from ordering.orders.transitions import change
+from outbox.operations import erase_failures
 
 PERSONAL = (
     *("name", "email", "mailbox", "phone", "client", "fingerprint"),

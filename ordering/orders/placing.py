@@ -1,25 +1,44 @@
 """The steps of checkout's transaction, in detail."""
 
 import hashlib
+import json
 from collections import Counter
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
-from outbox.context import correlation_id
 
 from ordering import events
 from ordering.catalog import stock
 from ordering.orders import pricing
 from ordering.orders.errors import Invalid, OutOfStock, TotalChanged
-from ordering.orders.models import DeliveryKind, Order, OrderLine, PaymentMethod, Status, mailbox_of
+from ordering.orders.models import DeliveryKind, Order, PaymentMethod, Status, mailbox_of
 from ordering.orders.request import MAX_QUANTITY, OrderRequest
 from ordering.orders.transitions import announce
 from ordering.payments.charging import GIVE_UP_AFTER
 from ordering.shop.models import Shop
 from ordering.shop.money import format_money
+from outbox.context import correlation_id
+
+COLUMNS = [
+    field.attname for field in Order._meta.fields if not (field.primary_key or field.generated)
+]
+# The books stay locked while this runs. The ORM's two inserts take twice as long.
+INSERT = f"""
+WITH placed AS (
+    INSERT INTO orders_order ({", ".join(COLUMNS)}) VALUES ({", ".join(["%s"] * len(COLUMNS))})
+    RETURNING id, number
+), lines AS (
+    INSERT INTO orders_orderline (order_id, book_id, sku, title, unit_price, quantity, restocked)
+    SELECT id, book_id, sku, title, price, quantity, 0
+    FROM placed, json_to_recordset(%s)
+        AS line (book_id bigint, sku text, title text, price bigint, quantity int)
+)
+SELECT id, number FROM placed
+"""
 
 
 def check_choices(shop: Shop, request: OrderRequest) -> None:
@@ -94,7 +113,7 @@ def save(
 ) -> Order:
     now = timezone.now()
     address = None if request.delivery == DeliveryKind.PICKUP else request.address
-    order = Order.objects.create(
+    order = Order(
         key=key,
         fingerprint=request.fingerprint(),
         correlation_id=correlation_id(),
@@ -123,17 +142,11 @@ def save(
         high_value=quote.total > shop.review_above,
         **_first_state(shop, request.payment.method, quote.total, now),
     )
-    OrderLine.objects.bulk_create(
-        OrderLine(
-            order=order,
-            book_id=book.book_id,
-            sku=book.sku,
-            title=book.title,
-            unit_price=book.price,
-            quantity=book.quantity,
-        )
-        for book in books
-    )
+    lines = json.dumps([book._asdict() for book in books])
+    with connection.cursor() as cursor:
+        cursor.execute(INSERT, [*(getattr(order, column) for column in COLUMNS), lines])
+        order.pk, order.number = cursor.fetchone()
+    order._state.adding, order._state.db = False, connection.alias
     return order
 
 

@@ -34,7 +34,7 @@ def test_page_email_export_charge_and_refund_agree_to_the_cent(
     testing.deliver()
 
     (sale,) = export(admin_client, "orders")
-    assert (sale["total"], sale["tax"], sale["refunded"]) == ("70.07", "4.58", "70.07")
+    assert (sale["total"], sale["total_tax"], sale["refunded"]) == ("70.07", "4.58", "70.07")
     returned = [(row["amount"], row["tax"]) for row in export(admin_client, "refunds")]
     assert returned == [("68.00", "4.44"), ("2.07", "0.14")]
     assert provider.ledger() == [{"order": order.number, "amount": 7007, "refunded": 7007}]
