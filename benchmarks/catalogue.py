@@ -1,6 +1,6 @@
 """Import, export, search and browsing with a large catalogue, on a private shop.
 
-    .venv/bin/python benchmarks/catalogue.py [--books 100000] [--xlsx]
+    .venv/bin/python benchmarks/catalogue.py [--books 100000] [--xlsx] [--admin]
 
 Commands are timed as whole processes, start-up included, and pages over HTTP.
 """
@@ -23,8 +23,10 @@ from stdnum import ean
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.stack import PYTHON, Stack, start_all
+from bookstore.sandbox.waiting import wait_until
 
 HEADER = ["ISBN", "Title", "Author", "Publisher", "Year", "Category", "Description", "Price", "Qty"]
+FIELDS = "isbn title authors publisher year category description price stock".split()  # noqa: SIM905
 COMMON = "the of and a in to history life new world love war night house ve bir aşk gece".split()  # noqa: SIM905
 ONSETS = [*"bcçdfgğhjklmnprsştvyz", "th", "st", "br", "gr", "ch", "pl", ""]
 VOWELS = [*"aaeeiioouıöüé", "ai", "ou"]
@@ -123,6 +125,31 @@ def searches(books, dice):
     }
 
 
+def time_admin_import(stack, file):
+    """Upload, preview and confirm, as the owner's browser would."""
+    start_all([stack.broker, stack.worker, stack.relay])
+    with stack.web.client() as client:
+
+        def post(path, form, **files):
+            token = {"csrfmiddlewaretoken": client.cookies["csrftoken"]}
+            return client.post(path, data=form | token, files=files).headers["Location"]
+
+        def time_until(label, text, path):
+            wait_until(lambda: text in client.get(path).text or time.sleep(0.5), 300)
+            print(f"{label:34}{time.perf_counter() - started:7.1f} s", flush=True)
+
+        client.get("/admin/login/")
+        post("/admin/login/", stack.admin)
+        started = time.perf_counter()
+        job = post("/admin/catalog/import/", {}, file=(file.name, file.read_bytes()))
+        time_until("upload and preview", "How the file was read", job)
+        started = time.perf_counter()
+        post(job, {f"column_{at}": field for at, field in enumerate(FIELDS)} | {"confirm": ""})
+        time_until("import", "See your books", job)
+    peak = max(high_water_mark(process.pid) for process in stack.worker.family())
+    print(f"{'largest worker process':44}{peak / 1024:6.0f} MB")
+
+
 def keep_buying(stack, skus, done, waits):
     with stack.web.client() as client:
         for sku in itertools.cycle(skus):
@@ -141,11 +168,7 @@ def keep_buying(stack, skus, done, waits):
                 return
 
 
-def measure(stack, books, folder, suffix):
-    file = write(folder / f"books{suffix}", books)
-    print(f"{len(books):,} books, {file.stat().st_size / 2**20:.0f} MB of {suffix[1:]}")
-    time_command(stack, "import", "import_books", file)
-
+def measure_pages(stack, books):
     dice = random.Random(2)
     with stack.web.client() as client:
         client.get("/")
@@ -160,10 +183,14 @@ def measure(stack, books, folder, suffix):
         time_pages(client, "an author", "/", [{"author": book[2].split(";")[0]} for book in some])
         time_pages(client, "list of authors", "/authors/", [{}] * 5)
 
+
+def measure_updates(stack, books, file):
     time_command(stack, "export", "export_books")
     time_command(stack, "the same file again", "import_books", file)
 
-    dearer = write(folder / "prices.csv", [[*b[:7], round(b[7] + 1, 2), b[8]] for b in books])
+    dearer = write(
+        file.with_name("prices.csv"), [[*b[:7], round(b[7] + 1, 2), b[8]] for b in books]
+    )
     done, waits = threading.Event(), []
     skus = [book[0] for book in books[:2000] if book[8] > 5]
     buyer = threading.Thread(target=keep_buying, args=(stack, skus, done, waits))
@@ -182,7 +209,8 @@ def measure(stack, books, folder, suffix):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--books", type=int, default=100_000)
-    parser.add_argument("--xlsx", action="store_true", help="import a workbook instead of CSV")
+    parser.add_argument("--xlsx", action="store_true", help="time only the import, of a workbook")
+    parser.add_argument("--admin", action="store_true", help="time only the back office's import")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -192,7 +220,15 @@ def main():
             stack.set_up_database()
             start_all([stack.web])
             books = list(generate(options.books))
-            measure(stack, books, folder, ".xlsx" if options.xlsx else ".csv")
+            file = write(folder / ("books.xlsx" if options.xlsx else "books.csv"), books)
+            print(f"{len(books):,} books in {file.name}, {file.stat().st_size / 2**20:.0f} MB")
+            if options.admin:
+                time_admin_import(stack, file)
+            else:
+                time_command(stack, "import", "import_books", file)
+            if not (options.admin or options.xlsx):
+                measure_pages(stack, books)
+                measure_updates(stack, books, file)
         finally:
             stack.stop()
 

@@ -105,6 +105,10 @@ class BookAdmin(admin.ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": "Books"})
 
+    def get_list_display(self, request: HttpRequest) -> Any:
+        link = ("correct",) if request.user.has_perm("backoffice.correct_stock") else ()
+        return (*self.list_display, *link)
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Book], search_term: str
     ) -> tuple[QuerySet[Book], bool]:
@@ -133,6 +137,12 @@ class BookAdmin(admin.ModelAdmin):
     @admin.display(description="price", ordering="price")
     def shown_price(self, book: Book) -> str:
         return "No price" if book.price is None else format_money(book.price)
+
+    @admin.display(description="stock")
+    def correct(self, book: Book) -> str:
+        return format_html(
+            '<a href="{}">Correct</a>', reverse("admin:correct_stock", args=[book.pk])
+        )
 
     @admin.display(description="cover")
     def current_cover(self, book: Book) -> str:

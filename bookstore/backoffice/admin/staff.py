@@ -23,6 +23,9 @@ class StaffAdmin(UserAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("groups")
 
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "Staff"})
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # it would delete the record of what they did; untick "Active" instead
 

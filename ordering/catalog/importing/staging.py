@@ -39,6 +39,7 @@ EXISTING = f"""
 SELECT {", ".join(KNOWN)} FROM catalog_book
 WHERE sku = ANY(string_to_array(%s, chr(10))) OR isbn = ANY(string_to_array(%s, chr(10)))
 """
+LABELS = {"sku": "SKU", "isbn": "ISBN"}
 NOTES = {
     "no price": "New books without a price, which are shown but cannot be bought: {:,}.",
     "no stock": "New books without a number of copies, sold out until you set one: {:,}.",
@@ -91,6 +92,8 @@ def _describe(table: Table, columns: column_names.Columns, report: Report) -> No
         if table.sheet
         else f"{encoding} text, separated by {SEPARATORS[table.separator]}"
     )
+    if table.header.line > 1:
+        report.format += f", from line {table.header.line}"
     fields = {at: field for field, positions in columns.items() for at in positions}
     top = [row.cells for row in islice(table.rows(), 20)]
     for at, name in enumerate(table.header.cells):
@@ -157,7 +160,9 @@ class Stager:
         self.report.added_count += 1
         if len(self.report.added) < EXAMPLES:
             shown = [name for name in ("sku", "authors", "price", "stock") if name in values]
-            detail = ", ".join(f"{name} {_show(name, values[name])}" for name in shown)
+            detail = ", ".join(
+                f"{LABELS.get(name, name)} {_show(name, values[name])}" for name in shown
+            )
             self.report.added.append(Entry(row.line, row.number, _short(values["title"]), detail))
 
     def _change(self, row: Row, values: Values, book: Values) -> None:
@@ -181,7 +186,7 @@ class Stager:
         self.report.changed_count += 1
         if len(self.report.changed) < EXAMPLES:
             detail = ", ".join(
-                f"{name} {_show(name, book[name])} → {_show(name, value)}"
+                f"{LABELS.get(name, name)} {_show(name, book[name])} → {_show(name, value)}"
                 for name, value in changes.items()
             )
             self.report.changed.append(Entry(row.line, row.number, _short(book["title"]), detail))

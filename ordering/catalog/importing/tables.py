@@ -25,6 +25,7 @@ HEADER_WITHIN = 50  # rows; above the header there may be a title, notes and emp
 SHEET_ROWS = 1_048_576  # a sheet has no more, and a file may carry them all, empty
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
 ENCODINGS = {
+    "ascii": "Plain (ASCII)",
     "utf-8": "Unicode (UTF-8)",
     "utf-8-sig": "Unicode (UTF-8 with a byte-order mark)",
     "utf-16": "Unicode (UTF-16)",

@@ -23,7 +23,7 @@ def test_the_owner_imports_a_spreadsheet_after_correcting_a_column(stack, page):
     page.get_by_role("link", name="Import", exact=True).click()
     page.get_by_label("Your spreadsheet").set_input_files(SAMPLES / "turkish-excel.csv")
     page.get_by_role("button", name="Show me a preview").click()
-    expect(page.get_by_text("text, separated by semicolons, with a decimal comma")).to_be_visible()
+    expect(page.get_by_text("semicolons, from line 3, with a decimal comma")).to_be_visible()
     expect(page.get_by_role("cell", name="price 1250.00")).to_be_visible()
 
     page.get_by_label("Yayınevi").select_option("category")
