@@ -81,7 +81,8 @@ def clears_in(queue: Queue, rate: float, samples: list[Sample], time: datetime) 
 
     `rate` is messages handled per minute.
     """
-    if not rate or queue.paused:
+    held_up = queue.paused or queue.depth == queue.parked + queue.retrying
+    if held_up or not rate:
         return None
     earlier = [s for s in samples if MINUTE / 4 <= time - s.time <= 3 * MINUTE]
     if earlier and earlier[-1].depth:

@@ -8,9 +8,8 @@ def span(time: timedelta | float) -> str:
     for unit, size in ("days", 86400), ("h", 3600), ("min", 60):
         if seconds >= 2 * size:
             return f"{seconds / size:.0f} {unit}"
-    if seconds >= 1:
-        return f"{seconds:.{int(seconds < 10)}f} s".replace(".0 ", " ")
-    return f"{max(seconds, 0) * 1000:.0f} ms"
+    amount, unit = (seconds, "s") if seconds >= 1 else (max(seconds, 0) * 1000, "ms")
+    return f"{round(amount, 1 if amount < 10 else 0):g} {unit}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

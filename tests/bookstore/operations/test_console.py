@@ -29,7 +29,7 @@ def test_from_an_order_with_no_email_to_its_cause_and_the_emails_in_order(stack,
         page.get_by_role("link", name="timeline").click()
         expect(page.get_by_text("mail.buyers has not handled order.confirmed")).to_be_visible()
         expect(page.get_by_text("mail.buyers has not handled order.packed")).to_be_visible()
-        expect(page.get_by_text("orders at example.com").first).to_be_visible()
+        expect(page.get_by_text("Invalid address").first).to_be_visible()
         expect(page.get_by_role("heading", name="POST /api/orders")).to_be_visible()
         timeline = page.url
     stack.worker.start()

@@ -116,8 +116,8 @@ def test_the_admins_own_link_to_a_consumer_works(staff, consumer):
 
 
 def test_the_overview_gives_each_consumers_figures_and_its_last_hour(staff, traffic):
-    history.take_samples()
     later(20)
+    history.take_samples()
     [row] = staff.get(url("subscription_changelist")).context["rows"]
     assert (row.queue.depth, row.queue.dead, row.rate, row.failures) == (1, 1, 1, 1)
     assert row.oldest.endswith(" s") and row.clears == "not falling"
