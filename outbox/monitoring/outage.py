@@ -53,7 +53,7 @@ class Outage:
 
     def hand_over(self) -> None:
         """Once PostgreSQL is back, make an ordinary alert of what this watcher has sent."""
-        if self.mine:
+        if self.told:
             alerts.adopt(DATABASE_DOWN, self.told, timedelta(seconds=time.time() - self.began))
             self.mine, self.told = False, set()
 

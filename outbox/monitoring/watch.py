@@ -55,7 +55,7 @@ class Watch:
         if health.DATABASE_DOWN in problems:
             return  # Nothing is known of the other problems, so none of them has ended.
         # Counting a huge backlog must not take much of the time that is needed to drain it.
-        rest = min(max(self.interval / 2, 50 * (time.monotonic() - began)), options().SILENCE)
+        rest = min(max(0.9 * self.interval, 50 * (time.monotonic() - began)), options().SILENCE)
         alerts.update(broker + problems)
         end_turn("alerts", rest=timedelta(seconds=rest))
 
