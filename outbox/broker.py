@@ -46,9 +46,9 @@ def attach(app: Celery) -> None:
     # No result is stored and no task is retried by Celery: PostgreSQL knows what is unfinished.
     unrecorded = {"ignore_result": True, "store_errors_even_if_ignored": False, "shared": False}
     app.task(_deliver, name=DELIVER, **unrecorded)
-    app.task(_tick, name=TICK, base=_Tick, queue=TICK_QUEUE, **unrecorded)
-    app.task(_upkeep, name=UPKEEP, base=_Tick, queue=TICK_QUEUE, **unrecorded)
-    app.task(_prune, name=PRUNE, base=_Tick, queue=TICK_QUEUE, shared=False, ignore_result=False)
+    app.task(_tick, name=TICK, base=_Tick, **unrecorded)
+    app.task(_upkeep, name=UPKEEP, base=_Tick, **unrecorded)
+    app.task(_prune, name=PRUNE, base=_Tick, shared=False, ignore_result=False)
 
     def configure(**_: object) -> None:
         for name, value in SETTINGS.items():
@@ -124,7 +124,7 @@ class _Tick(Task):
 
     def apply_async(self, *args: Any, **kwargs: Any) -> Any:
         if _queue_length(self.app, TICK_QUEUE) < 3:
-            return super().apply_async(*args, **kwargs | {"producer": None})
+            return super().apply_async(*args, **kwargs | {"producer": None, "queue": TICK_QUEUE})
         return None
 
 
@@ -144,7 +144,9 @@ def _tick() -> None:
 
 
 def _upkeep() -> None:
-    import_string("outbox.monitoring.upkeep.run")()
+    from outbox.monitoring.upkeep import run
+
+    run()
 
 
 def _prune() -> dict[str, int]:

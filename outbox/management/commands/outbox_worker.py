@@ -1,4 +1,5 @@
 import argparse
+import os
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -26,6 +27,8 @@ class Command(BaseCommand):
         if pool == "database":
             queues += [TICK_QUEUE, app.conf.task_default_queue]
             slots += HOUSEKEEPING_SLOTS
+        # This command has run Django's checks. Celery would repeat them in every child.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
         app.worker_main(
             [
                 "--quiet",
