@@ -86,33 +86,37 @@ services:
   worker-database:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "database"]
-    healthcheck: &workers
+    healthcheck:
       <<: *now-and-then
-      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "no_worker"]
+      test: ["CMD", "python", "manage.py", "outbox_status", "--process", "database"]
 
   worker-payments:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "payments"]
-    healthcheck: *workers
+    healthcheck:
+      <<: *now-and-then
+      test: ["CMD", "python", "manage.py", "outbox_status", "--process", "payments"]
 
   worker-external:
     <<: *shop
     command: ["python", "manage.py", "outbox_worker", "external"]
-    healthcheck: *workers
+    healthcheck:
+      <<: *now-and-then
+      test: ["CMD", "python", "manage.py", "outbox_status", "--process", "external"]
 
   beat:
     <<: *shop
     command: ["celery", "--quiet", "-A", "bookstore", "beat"]
     healthcheck:
       <<: *now-and-then
-      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "beat"]
+      test: ["CMD", "python", "manage.py", "outbox_status", "--process", "beat"]
 
   relay:
     <<: *shop
     command: ["python", "manage.py", "outbox_relay"]
     healthcheck:
       <<: *now-and-then
-      test: ["CMD", "python", "manage.py", "outbox_status", "--only", "relay"]
+      test: ["CMD", "python", "manage.py", "outbox_status", "--process", "relay"]
 
 volumes:
   postgres:

@@ -20,6 +20,7 @@ NO_OUTSIDERS = dict.fromkeys(
         "TWILIO_ACCOUNT_SID",
         "TWILIO_AUTH_TOKEN",
         "TWILIO_FROM",
+        "ALERT_EMAILS",
         "ALERT_WEBHOOK_URL",
     ],
     "",

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from bookstore.sandbox.drill import run
 from bookstore.sandbox.drill.faults import Fault
+from bookstore.sandbox.stack import Stack
 
 # Two bugs planted in a real shop: some emails are never queued, and some sales leave the stock.
 BUGS = """
@@ -19,13 +20,9 @@ CREATE TRIGGER oversell BEFORE UPDATE ON catalog_book FOR EACH ROW
 
 @pytest.mark.slow
 def test_the_drill_fails_a_real_shop_with_planted_bugs(monkeypatch, capsys, tmp_path):
-    class Planting(Fault):
-        def inflict(self, process):
-            with process.connect("bookstore") as database:
-                database.execute(BUGS)
-            super().inflict(process)
-
-    monkeypatch.setattr(run, "plan_faults", lambda *_: [Planting("freeze", "postgres", 0, 0.1)])
+    set_up_database = Stack.set_up_database
+    monkeypatch.setattr(Stack, "set_up_database", lambda it: (set_up_database(it), it.sql(BUGS)))
+    monkeypatch.setattr(run, "plan_faults", lambda *_: [Fault("freeze", "beat", at=5, seconds=1)])
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(CommandError, match="violations") as failure:
         call_command("drill", orders=60, seed=1)
