@@ -1,3 +1,4 @@
+import gc
 import os
 
 from celery import Celery, beat, signals
@@ -19,6 +20,12 @@ signals.worker_process_shutdown.connect(tracing.flush)
 @signals.setup_logging.connect
 def keep_the_logging_of_the_settings(**signal: object) -> None:
     """Celery replaces the log handlers unless this signal has a receiver."""
+
+
+@signals.worker_init.connect
+def share_memory_with_the_children(**signal: object) -> None:
+    """Celery collects garbage before each fork, which would give every child its own copy."""
+    gc.freeze()
 
 
 class Scheduler(beat.Scheduler):
