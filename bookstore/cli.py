@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from django.core.management import execute_from_command_line
+from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
 from bookstore.sandbox.environment import PLACEHOLDERS
 from bookstore.sandbox.local import LocalShop
@@ -36,6 +37,8 @@ def main() -> None:
             up(arguments[1:])
         elif arguments[0] in STANDALONE or "--help" in arguments:
             os.environ.update(PLACEHOLDERS)
+            execute_from_command_line(["bookstore", *arguments])
+        elif os.environ.get(DJANGO_AUTORELOAD_ENV):  # runserver's child; its parent has the shop
             execute_from_command_line(["bookstore", *arguments])
         else:
             local_shop().manage(arguments)

@@ -14,6 +14,7 @@ import django
 from django.core.management import call_command, execute_from_command_line
 
 from bookstore.sandbox.processes import SandboxError, port_is_free
+from bookstore.sandbox.servers.programs import program
 from bookstore.sandbox.stack import DATABASE, Stack, write_private
 from bookstore.sandbox.supervisor import supervise
 from bookstore.sandbox.waiting import wait_until
@@ -65,6 +66,7 @@ class LocalShop:
 
     def manage(self, arguments: list[str]) -> None:
         """Run a Django command. If the shop is down, only its database is started for it."""
+        os.environ["PATH"] += f"{os.pathsep}{program('psql').parent}"  # for dbshell
         with ExitStack() as cleanup:
             if env := self._join_running_shop():
                 os.environ.update(env)

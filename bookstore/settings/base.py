@@ -30,6 +30,8 @@ SITE_URL = required("SITE_URL").rstrip("/")
 _site = urlsplit(SITE_URL)
 if not _site.hostname or _site.path or (_site.scheme != "https" and not SANDBOX):
     raise ImproperlyConfigured("SITE_URL must look like https://books.example.com")
+if SANDBOX and _site.hostname not in ("127.0.0.1", "localhost", "testserver"):
+    raise ImproperlyConfigured("Unset BOOKSTORE_SANDBOX: it would let a real shop take test cards.")
 
 # Health checks and metrics scrapers come by the loopback address.
 ALLOWED_HOSTS = [_site.hostname, "localhost", "127.0.0.1", *env.list("ALLOWED_HOSTS", default=[])]

@@ -78,6 +78,7 @@ def test_djangos_deployment_check_is_clean(services):
         ("CELERY_BROKER_URL", ""),
         ("EMAIL_URL", ""),
         ("SITE_URL", "http://books.example.com"),
+        ("BOOKSTORE_SANDBOX", "1"),
     ],
 )
 def test_production_refuses_to_start_and_names_the_variable(services, name, value):
