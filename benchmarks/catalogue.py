@@ -67,8 +67,8 @@ def generate(count, seed=1):
 
 def write(path, books):
     if path.suffix == ".xlsx":
-        workbook = openpyxl.Workbook(write_only=True)
-        sheet = workbook.create_sheet()
+        workbook = openpyxl.Workbook()
+        sheet = workbook.active
         for row in [HEADER, *books]:
             sheet.append(row)
         workbook.save(path)

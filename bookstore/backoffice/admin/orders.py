@@ -26,7 +26,6 @@ class OrderAdmin(ReadOnlyAdmin):
     list_title = "Orders"
     list_display = ("link", "placed_at", "buyer", "state", "delivery", "payment_method", "amount")
     list_filter = ("delivery", "payment_method", "placed_at")
-    ordering = ("-id",)
     search_fields = ("number", "name", "email", "=tracking_number")
     search_help_text = "Order number, buyer's name or email, or tracking number"
 

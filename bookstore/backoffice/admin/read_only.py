@@ -1,26 +1,18 @@
 from typing import Any
 
-from django.contrib import admin
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest
 
+from outbox.console import tables
 
-class ReadOnlyAdmin(admin.ModelAdmin):
+
+class ReadOnlyAdmin(tables.ReadOnlyAdmin):
     """For rows that change only through the shop's own functions, never through Django's forms."""
 
-    actions = None
-    show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
-    list_per_page = 50
+    # Every order can be paged to and sorted, not only the latest ten thousand.
+    paginator = Paginator  # type: ignore[assignment]
+    sortable_by = None  # type: ignore[assignment]
     list_title = ""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": self.list_title, **(extra_context or {})})

@@ -5,7 +5,8 @@ The file stays in PostgreSQL, and the worker is sent only its id.
 
 from datetime import timedelta
 
-from django.db import transaction
+import psycopg
+from django.db import connection, transaction
 from django.utils import timezone
 
 import outbox
@@ -29,7 +30,9 @@ class ReadCatalogueFile(outbox.Command, type="catalogue.read_file", version=1):
 def upload(*, name: str, data: bytes, by: str) -> Import:
     forgotten = Import.objects.filter(created_at__lt=timezone.now() - KEEP_UNCONFIRMED)
     forgotten.exclude(state=State.DONE).delete()
-    job = Import.objects.create(name=name, data=data, by=by)
+    job = Import.objects.create(name=name, data=b"", by=by)
+    with _binary_cursor() as cursor:
+        cursor.execute("UPDATE catalog_import SET data = %b WHERE id = %s", [data, job.pk])
     _send(job.pk)
     return job
 
@@ -50,7 +53,8 @@ def confirm(import_id: int, *, by: str) -> None:
 
 def run(import_id: int) -> None:
     """Safe to repeat: the merge commits together with the mark that it is done."""
-    job = Import.objects.filter(pk=import_id, state__in=[State.READING, State.IMPORTING]).first()
+    waiting = Import.objects.filter(pk=import_id, state__in=[State.READING, State.IMPORTING])
+    job = waiting.defer("data", "report").first()
     if job is None:
         return
     unchanged = Import.objects.filter(pk=import_id, state=job.state, options=job.options)
@@ -60,7 +64,7 @@ def run(import_id: int) -> None:
         unchanged.update(percent=share * done // total)
 
     with scratch_file() as staged:
-        report = stage(bytes(job.data), Options(**job.options), staged, progress)
+        report = stage(_file_of(job), Options(**job.options), staged, progress)
         stored = report.model_dump(mode="json")
         if report.refusal or job.state == State.READING:
             state = State.REFUSED if report.refusal else State.PREVIEWED
@@ -69,6 +73,17 @@ def run(import_id: int) -> None:
         with transaction.atomic():
             if unchanged.update(state=State.DONE, percent=100, report=stored, data=b""):
                 merge(staged, source=job.name, by=job.by)
+
+
+def _file_of(job: Import) -> bytes:
+    with _binary_cursor() as cursor:
+        cursor.execute("SELECT data FROM catalog_import WHERE id = %s", [job.pk], binary=True)
+        return bytes(cursor.fetchall()[0][0])
+
+
+def _binary_cursor() -> psycopg.Cursor:
+    """Django's own would send the file as hexadecimal text, at several times its size in memory."""
+    return psycopg.Cursor(connection.connection)
 
 
 def _send(import_id: int) -> None:
