@@ -20,6 +20,8 @@ logger = logging.getLogger("outbox")
 def update(problems: list[Problem]) -> None:
     """Bring the alerts in line with the present problems. One process at a time may call this."""
     time, silence = history.now(), timedelta(seconds=options().SILENCE)
+    # Beat's task comes every tenth tick, however short the silence.
+    unwatched = max(4 * silence, timedelta(seconds=30 * options().TICK))
     present = {problem.key: problem for problem in problems}
     alerts = {alert.key: alert for alert in Alert.objects.all()}
     for key, problem in present.items():
@@ -27,7 +29,7 @@ def update(problems: list[Problem]) -> None:
         if not alert.told:
             alert.summary = problem.summary
             # Nobody was watching, perhaps because the whole site was off. It gets time to start.
-            if time - alert.seen_at > 4 * silence:
+            if time - alert.seen_at > unwatched:
                 alert.since = time
         alert.seen_at = time
         alert.save()

@@ -3,6 +3,7 @@ import threading
 import pytest
 from celery import Celery
 
+from bookstore.sandbox.servers import RabbitMQ
 from outbox import operations
 from outbox.models import Alert
 from outbox.monitoring.watch import Watch
@@ -145,6 +146,15 @@ def test_several_watchers_report_postgresql_once(
     sit_out_an_outage(watches[1:], database_down, configure)
     assert len(subjects(inbox)) == 3
     watch_for(10, watches[1])
+
+
+@pytest.mark.slow
+def test_watchers_agree_through_rabbitmq_too(tmp_path, inbox, database_down, configure):
+    with RabbitMQ(tmp_path) as rabbitmq:
+        watches = [Watch(celery_app(rabbitmq.url())) for _ in range(2)]
+        sit_out_an_outage(watches, database_down, configure)
+        watch_for(40, watches[1])
+    assert [subject.split(":")[0] for subject in subjects(inbox)] == ["Problem", "Resolved"]
 
 
 def test_postgresql_is_reported_while_the_broker_is_down_too(
