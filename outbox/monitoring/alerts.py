@@ -46,7 +46,10 @@ def update(problems: list[Problem]) -> None:
                 alert.told.append(channel)
             Alert.objects.bulk_update(news, ["told"])
         news = [alert for alert in ended if channel in alert.told]
-        lines = [(a.summary, f"This ended after {span(a.seen_at - a.since)}.") for a in news]
+        lines = [
+            (alert.summary, f"It ended {span(alert.seen_at - alert.since)} after it was noticed.")
+            for alert in news
+        ]
         if news and channels.send(channel, "Resolved", lines):
             for alert in news:
                 alert.told.remove(channel)
