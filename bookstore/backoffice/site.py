@@ -77,7 +77,7 @@ class BackofficeSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         from bookstore.backoffice.pages.attention import matters
 
-        return page(request, "attention", "Needs attention", matters=list(matters(request)))
+        return page(request, "attention", "Needs attention", matters=matters(request))
 
     def more(self, request: HttpRequest) -> HttpResponse:
         in_menu = {"catalog", "orders", "shop"}

@@ -17,6 +17,7 @@ from ordering.shop.models import Shop
 from outbox import health
 
 LISTED_UNDER_MONEY = ("stuck_payments", "failed_refunds")
+TONES = ("urgent", "warning", "calm")
 SHOWN = 5  # of each kind; dealing with them brings up the next
 
 
@@ -24,7 +25,7 @@ SHOWN = 5  # of each kind; dealing with them brings up the next
 class Matter:
     title: str
     advice: str
-    tone: str = "calm"  # or "warning", or "urgent"
+    tone: str = "calm"
     count: int | None = None
     button: str = ""
     url: str = ""
@@ -33,8 +34,8 @@ class Matter:
     problems: Any = ()
 
 
-def matters(request: HttpRequest) -> Iterator[Matter]:
-    may = request.user.has_perm
+def matters(request: HttpRequest) -> list[Matter]:
+    found: list[Matter] = []
     for permission, find in (
         ("backoffice.refund", _money),
         ("outbox.view_subscription", _background_work),
@@ -42,8 +43,9 @@ def matters(request: HttpRequest) -> Iterator[Matter]:
         ("backoffice.manage_orders", _transfers),
         ("shop.change_shop", _opening),
     ):
-        if may(permission):
-            yield from (matter for matter in find() if matter.count != 0)
+        if request.user.has_perm(permission):
+            found += (matter for matter in find() if matter.count != 0)
+    return sorted(found, key=lambda matter: TONES.index(matter.tone))
 
 
 def _money() -> Iterator[Matter]:
