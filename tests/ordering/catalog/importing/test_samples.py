@@ -37,7 +37,9 @@ def test_a_clean_file_loads_with_the_isbn_as_sku():
 def test_a_turkish_excel_file_loads_and_can_be_searched():
     status, output = run("import_books", SAMPLES / "turkish-excel.csv")
     assert status == 0
-    assert "Windows-1254) text, separated by semicolons, from line 3, with a decimal comma" in output
+    assert (
+        "Windows-1254) text, separated by semicolons, from line 3, with a decimal comma" in output
+    )
     assert shelf("title", "price") == [
         ("Aşk-ı Memnu", 15271),
         ("İntibah", 125000),
