@@ -1,5 +1,6 @@
-"""A column of minor units that people edit as an ordinary amount."""
+"""Columns for amounts and rates, which people type with a decimal point or a decimal comma."""
 
+import re
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,29 @@ from ordering.shop.money import decimal_places, to_decimal, to_minor
 
 if TYPE_CHECKING:
     _Column = models.PositiveBigIntegerField[Any, Any]
+    _DecimalColumn = models.DecimalField[Any, Decimal]
 else:
     _Column = models.PositiveBigIntegerField
+    _DecimalColumn = models.DecimalField
 
 
-class MoneyFormField(forms.DecimalField):
+class DecimalFormField(forms.DecimalField):
+    """A text box, since Chrome's number box drops a typed comma and so turns 5,90 into 590."""
+
+    default_error_messages = {"invalid": "Enter a number such as 1250.50, with no thousands mark."}
+
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.TextInput({"inputmode": "decimal", "size": 12})
+        super().__init__(**{**kwargs, "widget": widget})
+
+    def to_python(self, value: Any) -> Any:
+        # A comma before three digits may mark thousands, so it is left to be refused.
+        if isinstance(value, str):
+            value = re.sub(r",(?=\d\d?\s*$)", ".", value)
+        return super().to_python(value)
+
+
+class MoneyFormField(DecimalFormField):
     """Shows and accepts 12.50; its initial and cleaned values are 1250."""
 
     def __init__(self, **kwargs: Any) -> None:
@@ -35,7 +54,9 @@ class MoneyFormField(forms.DecimalField):
 
 class MoneyField(_Column):
     def formfield(self, *args: Any, **kwargs: Any) -> Any:
-        # The admin would pass its integer widget, which refuses decimals in the browser.
-        return super().formfield(
-            **{**kwargs, "form_class": MoneyFormField, "widget": forms.NumberInput}
-        )
+        return super().formfield(**{**kwargs, "form_class": MoneyFormField})
+
+
+class RateField(_DecimalColumn):
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        return super().formfield(**{**kwargs, "form_class": DecimalFormField})

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ordering.shop.fields import MoneyField
+from ordering.shop.fields import MoneyField, RateField
 
 PERCENT = [MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))]
 DAYS = [MinValueValidator(1), MaxValueValidator(60)]
@@ -60,14 +60,14 @@ class Shop(models.Model):
         help_text=_("Leave empty not to offer it."),
     )
 
-    book_tax_rate = models.DecimalField(
+    book_tax_rate = RateField(
         _("tax included in book prices (%)"),
         max_digits=5,
         decimal_places=2,
         default=Decimal(0),
         validators=PERCENT,
     )
-    delivery_tax_rate = models.DecimalField(
+    delivery_tax_rate = RateField(
         _("tax included in delivery prices (%)"),
         max_digits=5,
         decimal_places=2,

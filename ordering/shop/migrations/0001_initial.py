@@ -73,7 +73,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "book_tax_rate",
-                    models.DecimalField(
+                    ordering.shop.fields.RateField(
                         decimal_places=2,
                         default=Decimal("0"),
                         max_digits=5,
@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "delivery_tax_rate",
-                    models.DecimalField(
+                    ordering.shop.fields.RateField(
                         decimal_places=2,
                         default=Decimal("0"),
                         max_digits=5,

@@ -72,6 +72,16 @@ def test_the_owner_edits_prices_as_decimals(db):
     assert (Shop.current().standard_price, Shop.current().express_price) == (350, None)
 
 
+@pytest.mark.parametrize("field", ["standard_price", "book_tax_rate"])
+def test_a_decimal_comma_is_read_and_a_thousands_mark_is_refused(db, field):
+    Form = modelform_factory(Shop, fields=[field])
+    assert 'type="text"' in str(Form()[field])
+    comma, point = Form({field: "5,90"}), Form({field: "5.90"})
+    assert comma.is_valid() and point.is_valid()
+    assert comma.cleaned_data == point.cleaned_data
+    assert not any(Form({field: text}).is_valid() for text in ("1,250", "1.250", "1.250,00"))
+
+
 def test_a_country_that_does_not_exist_is_named():
     validate_countries("de; GB  tr,\n")
     with pytest.raises(ValidationError, match="UK, GERMANY"):
