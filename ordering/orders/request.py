@@ -19,6 +19,9 @@ MAX_LINES = 100
 MAX_QUANTITY = 50
 
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# Quotes and encoded words spell one inbox in endless ways, each with limits of its own, and
+# brackets would have the mail server call any network address.
+DISGUISED = re.compile(r'["\[]|=\?')
 
 
 def printable(text: str) -> str:
@@ -32,7 +35,8 @@ def one_line(text: str) -> str:
 
 
 def filled(text: str) -> str:
-    if not text:
+    # Zero-width characters are not printable, and would leave a blank on the parcel.
+    if not any(map(str.isprintable, text.replace(" ", ""))):
         raise ValueError(_("This field is required."))
     return text
 
@@ -45,6 +49,8 @@ def deliverable(email: str) -> str:
         )
     try:
         validate_email(email)
+        if DISGUISED.search(email):
+            raise ValidationError("disguised")
         email.rpartition("@")[2].encode("idna")
     except (ValidationError, UnicodeError):
         raise ValueError(_("Enter a valid email address.")) from None
