@@ -42,6 +42,7 @@ class OrderAnswer(Schema):
                 400: "No Idempotency-Key, or the body is not JSON",
                 402: "The card was declined",
                 409: "Out of stock, or the total is not `expected_total`",
+                411: "The body was chunked",
                 413: "The body is too large",
                 422: "A field is invalid, or the key was used with another body",
                 429: "Too many orders, declines or unpaid copies",
@@ -73,7 +74,8 @@ def place_order(
     openapi_extra=documented({404: "No such order, or its link was revoked"}),
 )
 def read_order(request: HttpRequest, token: str) -> JsonResponse:
-    order = Order.objects.filter(token=token).first() if token.isprintable() else None
+    orders = Order.objects.filter(erased_at=None)
+    order = orders.filter(token=token).first() if token.isprintable() else None
     if order is None:
         raise Http404
     return _answer(order, 200)

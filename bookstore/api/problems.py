@@ -114,6 +114,8 @@ def guarded(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponse
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and int(length) > MAX_BODY:
             return problem(413, "too_large", f"The body can be at most {MAX_BODY} bytes.")
+        if not length and "Transfer-Encoding" in request.headers:  # Django would read no body
+            return problem(411, "no_length", "Send a Content-Length, not a chunked body.")
         response = view(request, **path)
         if response.status_code == 405:
             allowed = response["Allow"]

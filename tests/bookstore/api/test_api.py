@@ -7,9 +7,10 @@ from django.test import Client
 
 from bookstore.sandbox.provider.payments import DECLINED, LOST, THREE_D_SECURE
 from ordering.orders import steps
+from ordering.orders.erasure import erase_buyer
 from ordering.orders.models import Order
 from outbox import testing
-from tests.support.shop import VISA, make_book, order_body
+from tests.support.shop import VISA, make_book, order_body, place_order
 
 pytestmark = pytest.mark.usefixtures("shop_settings")
 
@@ -133,3 +134,15 @@ def test_the_docs_load_nothing_from_elsewhere(client):
     files = re.findall(r'(?:src|href)="([^"]+)"', client.get("/api/docs").text)
     assert files and all(file.startswith("/static/") for file in files)
     assert {client.get(file).status_code for file in files} == {200}
+
+
+def test_a_chunked_body_is_refused_for_what_it_is(client):
+    answer = client.generic("POST", "/api/orders", headers={"Transfer-Encoding": "chunked"})
+    assert problem(answer) == (411, "no_length", [])
+
+
+def test_an_erased_order_cannot_be_read_under_its_new_token(client):
+    order = place_order()
+    erase_buyer(order.email, cancel_open=True)
+    order.refresh_from_db()
+    assert client.get(f"/api/orders/{order.token}").status_code == 404
