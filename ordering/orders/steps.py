@@ -30,23 +30,25 @@ def allowed_steps(order: Order) -> list[str]:
     """The names of the steps worth offering to staff now. Each checks again when it is taken."""
     ready = order.status in (Status.CONFIRMED, Status.PACKED)
     pickup = order.delivery == DeliveryKind.PICKUP
+    transfer_due = order.payment_method == PaymentMethod.BANK_TRANSFER and not order.paid_at
     allowed = {
-        "mark_paid": order.payment_method == PaymentMethod.BANK_TRANSFER
-        and order.status in (Status.AWAITING_TRANSFER, Status.CANCELLED)
-        and not order.paid_at,
+        "mark_paid": (transfer_due and order.status in (Status.AWAITING_TRANSFER, Status.CANCELLED))
+        or charging.is_left_to_staff(order),
         "pack": order.status == Status.CONFIRMED,
         "ship": ready and not pickup,
         "collect": ready and pickup,
         "cancel": order.status in (*CARD_UNSETTLED, *CANCELLABLE),
-        "refund": order.paid_at is not None and order.refunded < order.total,
+        "refund": refunds.refundable(order) > 0,
     }
     return [step for step, on in allowed.items() if on]
 
 
 @atomic_with_retry
 def mark_paid(order: Order) -> Order:
-    """The bank transfer arrived. If the order has been cancelled, the money is due back."""
+    """The money arrived. If the order has been cancelled, it is due back."""
     order = lock(order)
+    if charging.is_left_to_staff(order):
+        return charging.settle_by_hand(order, paid=True)
     if order.payment_method != PaymentMethod.BANK_TRANSFER or order.paid_at:
         raise StepRefused(_("This order is not waiting for a bank transfer."))
     require(order, Status.AWAITING_TRANSFER, Status.CANCELLED)
@@ -113,9 +115,18 @@ def cancel(order: Order, *, by_buyer: bool = False, restock: bool = True) -> Ord
     """
     reason = CancelReason.BUYER if by_buyer else CancelReason.STAFF
     if order.status in CARD_UNSETTLED:
+        warned = charging.is_left_to_staff(order)
         order = charging.give_up_while_someone_waits(order.payment, reason)
         if order.status == Status.CANCELLED:
             return order
+        if not by_buyer and charging.is_left_to_staff(order):
+            if warned:
+                return charging.settle_by_hand(order, paid=False)
+            raise StepRefused(
+                f"Stripe does not know the payment of {order}, perhaps because the shop's account "
+                f"or keys were changed. Look up {order.payment} in the earlier account. If it was "
+                "paid, mark the order as paid. If not, cancel it there, then cancel here again."
+            )
         if order.status in CARD_UNSETTLED:
             raise StepRefused(
                 _(

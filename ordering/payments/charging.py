@@ -17,7 +17,7 @@ from ordering.orders.models import CARD_UNSETTLED, CancelReason, Order, Status
 from ordering.orders.request import OrderRequest
 from ordering.orders.transactions import atomic_with_retry
 from ordering.payments import refunds
-from ordering.payments.gateway import Gateway, Intent, Refused, SpentKey, State, Unknown
+from ordering.payments.gateway import Gateway, Intent, Missing, Refused, SpentKey, State, Unknown
 from ordering.payments.models import Payment
 
 T = TypeVar("T")
@@ -146,9 +146,37 @@ def give_up_while_someone_waits(
     payment: Payment, reason: str, deadline: float | None = None
 ) -> Order:
     """If the provider does not answer, the reconciler goes on trying to cancel."""
-    Payment.objects.filter(pk=payment.pk).update(give_up_reason=reason)
-    order = _from_the_web(lambda gateway: give_up(payment, reason, gateway), deadline)
-    return order or Order.objects.get(pk=payment.pk)
+    this = Payment.objects.filter(pk=payment.pk)
+    this.update(give_up_reason=reason)
+
+    def ask(gateway: Gateway) -> Order:
+        try:
+            return give_up(payment, reason, gateway)
+        except Missing:
+            if reason == CancelReason.STAFF:
+                this.update(left_to_staff=True)
+            raise
+
+    return _from_the_web(ask, deadline) or Order.objects.get(pk=payment.pk)
+
+
+def is_left_to_staff(order: Order) -> bool:
+    """Whether this is an open card payment that only a person can end."""
+    left = Payment.objects.filter(pk=order.pk, left_to_staff=True)
+    return order.status in CARD_UNSETTLED and left.exists()
+
+
+@atomic_with_retry
+def settle_by_hand(order: Order, *, paid: bool) -> Order:
+    """Take the word of staff, who looked the payment up in the account that made it."""
+    order = transitions.lock(order)
+    transitions.require(order, *CARD_UNSETTLED)
+    Payment.objects.filter(pk=order.pk).update(token="")
+    if paid:
+        transitions.confirm_paid(order)
+    else:
+        transitions.cancel(order, CancelReason.STAFF)
+    return order
 
 
 def drop_abandoned(request: OrderRequest, client: str, deadline: float) -> bool:

@@ -1,14 +1,14 @@
 """The workers' side of payments. Each handler is safe to run twice."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 import outbox
 from ordering import events
 from ordering.payments import reconciling, refunds, webhooks
-from ordering.payments.gateway import STRIPE, SpentKey, Unknown
+from ordering.payments.gateway import STRIPE, Missing, SpentKey, Unknown
 
 AT_THE_PROVIDER: dict[str, Any] = {
     "external": True,
@@ -41,7 +41,7 @@ def reconcile(command: events.ReconcilePayment) -> None:
     "payments.webhooks", concurrency=1, alert_after=timedelta(minutes=2), **AT_THE_PROVIDER
 )
 def read_notice(command: events.ReadProviderNotice) -> None:
-    with _asking_again_if_busy():
+    with _asking_again_if_busy(), suppress(Missing):
         webhooks.act_on(command)
 
 

@@ -59,6 +59,10 @@ class Refused(Exception):
         self.code = code
 
 
+class Missing(Refused):
+    """The provider does not know this id, which may belong to another account of the shop's."""
+
+
 class State(enum.Enum):
     UNCONFIRMED = enum.auto()
     ACTION_REQUIRED = enum.auto()
@@ -246,6 +250,8 @@ def _classify(error: stripe.StripeError) -> Exception:
     if isinstance(error, stripe.IdempotencyError):
         # The key was used before with other parameters, and that call may have gone through.
         return Unknown("Stripe knows this idempotency key from another request")
+    if error.code == "resource_missing":
+        return Missing(error.code)
     if isinstance(error, stripe.CardError | stripe.InvalidRequestError):
         return Refused(error.code or "invalid_request")
     if status is None:

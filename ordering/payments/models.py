@@ -25,6 +25,8 @@ class Payment(models.Model):
     attended_until = models.DateTimeField(editable=False)
     # Why we are giving up, saved first so that whoever hears of the cancellation knows it.
     give_up_reason = models.CharField(max_length=20, blank=True, editable=False)
+    # Staff tried to cancel and were told that the provider does not know it. They now decide.
+    left_to_staff = models.BooleanField(default=False, editable=False)
     decline_code = models.CharField(_("decline code"), max_length=100, blank=True)
 
     class Meta:

@@ -1,5 +1,7 @@
 """Settle the card payments that checkout could not."""
 
+import logging
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -7,8 +9,10 @@ from django.utils import timezone
 
 from ordering.orders.models import CARD_UNSETTLED, CancelReason
 from ordering.payments import charging
-from ordering.payments.gateway import Gateway
+from ordering.payments.gateway import Gateway, Missing
 from ordering.payments.models import Payment
+
+log = logging.getLogger(__name__)
 
 SOONEST, LATEST = timedelta(seconds=3), timedelta(minutes=2)
 
@@ -18,11 +22,15 @@ def reconcile(number: str) -> None:
     order, gateway = payment.order, Gateway()
     age = timezone.now() - order.placed_at
     if order.status in CARD_UNSETTLED:
-        if payment.give_up_reason or age >= charging.GIVE_UP_AFTER:
-            reason = payment.give_up_reason or CancelReason.PAYMENT_EXPIRED
-            order = charging.give_up(payment, reason, gateway)
-        else:
-            order = charging.charge(payment, gateway)
+        try:
+            if payment.give_up_reason or age >= charging.GIVE_UP_AFTER:
+                reason = payment.give_up_reason or CancelReason.PAYMENT_EXPIRED
+                order = charging.give_up(payment, reason, gateway)
+            else:
+                order = charging.charge(payment, gateway)
+        except Missing:
+            # It may have been paid, and the right keys may come back. It is listed as stuck.
+            log.warning("The provider does not know the payment of %s", order)
     if order.status in CARD_UNSETTLED:
         # A new message, not a retry: a buyer busy with 3-D Secure is no backlog to alarm anyone.
         with transaction.atomic():
@@ -31,7 +39,8 @@ def reconcile(number: str) -> None:
         # At the provider a declined payment stays open to another card. Close it.
         payment.refresh_from_db(fields=["intent_id"])
         if payment.intent_id:
-            charging.apply(payment, gateway.cancel(payment.intent_id))
+            with suppress(Missing):
+                charging.apply(payment, gateway.cancel(payment.intent_id))
 
 
 def expire_unsent() -> int:

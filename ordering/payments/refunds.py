@@ -1,6 +1,8 @@
 """Give money back, once. Card refunds go through the provider; staff make the others by hand."""
 
+import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID, uuid4
 
@@ -14,9 +16,11 @@ from ordering.orders import transitions
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import HANDED_OVER, CancelReason, Order, PaymentMethod, Status
 from ordering.orders.transactions import atomic_with_retry
-from ordering.payments.gateway import Gateway, ProviderRefund, Refused
+from ordering.payments.gateway import Gateway, Missing, ProviderRefund, Refused
 from ordering.payments.models import Payment, Refund
 from ordering.shop.money import format_money, share
+
+log = logging.getLogger(__name__)
 
 State = Refund.State
 UNDELIVERED = (Status.CONFIRMED, Status.PACKED)
@@ -133,8 +137,10 @@ def _resolve(order: Order, failed: Refund) -> int:
 def send(refund_id: int) -> None:
     pending = Refund.objects.select_related("order__payment").get(pk=refund_id)
     payment, gateway = pending.order.payment, Gateway()
-    # The provider forgets an idempotency key after a day, so look before asking.
-    catch_up(payment, gateway)
+    # The provider forgets an idempotency key after a day, so look before asking. If it does not
+    # know the payment, it will refuse the refund too, which puts the matter before staff.
+    with suppress(Missing):
+        catch_up(payment, gateway)
     if not Refund.objects.filter(pk=refund_id, state=State.PENDING, provider_id="").exists():
         return
     key = str(pending.key)
@@ -169,6 +175,10 @@ def apply(order: Order, answer: ProviderRefund) -> None:
         if str(ours.key) == answer.key or (answer.id and ours.provider_id == answer.id):
             break
     else:
+        if order.refunded + answer.amount > order.total:
+            # Made in the dashboard, and recorded as given back by hand before we heard of it.
+            log.warning("Refund %s is more than is left to refund of %s", answer.id, order)
+            return
         ours = Refund(order=order, amount=answer.amount, state=State.PENDING)
     ours.provider_id = answer.id
     ours.save()

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ("create_round", models.PositiveIntegerField(default=0, editable=False)),
                 ("attended_until", models.DateTimeField(editable=False)),
                 ("give_up_reason", models.CharField(blank=True, editable=False, max_length=20)),
+                ("left_to_staff", models.BooleanField(default=False, editable=False)),
                 (
                     "decline_code",
                     models.CharField(blank=True, max_length=100, verbose_name="decline code"),

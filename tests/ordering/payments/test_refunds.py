@@ -194,3 +194,23 @@ def test_charges_that_a_restored_database_does_not_know_are_listed(provider, cap
     assert kept.payment.intent_id not in listed
     with time_machine.travel(timedelta(days=8)):
         call_command("unknown_charges")
+
+
+def test_a_dashboard_refund_already_recorded_by_hand_is_not_counted_again(provider, order):
+    provider.set(refunds="failed")
+    refunds.refund(order, key=uuid4())
+    settle_payments()
+    provider.set(refunds="succeeded")
+    provider.stripe.refunds.create({"payment_intent": order.payment.intent_id})
+    refunds.mark_given_back(attention.failed_refunds().get())
+
+    refunds.check_recent()
+
+    order.refresh_from_db()
+    assert order.refunded == order.total
+
+
+def test_no_refund_is_offered_while_all_the_money_is_on_its_way_back(order):
+    assert steps.allowed_steps(order) == ["refund"]
+    refunds.refund(order, key=uuid4())
+    assert steps.allowed_steps(order) == []
