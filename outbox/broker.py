@@ -8,9 +8,11 @@ from celery import Celery, Task, current_app, signals
 from celery.app.defaults import DEFAULTS
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connection, reset_queries
+from django.db import DEFAULT_DB_ALIAS, connection, connections, reset_queries
 from django.utils.module_loading import import_string
+from kombu import Queue
 
+from outbox import db
 from outbox.conf import options
 from outbox.registry import Consumer, consumers
 
@@ -56,20 +58,30 @@ def attach(app: Celery) -> None:
                 app.conf[name] = value
         for name, value in TRANSPORT.items():
             app.conf.broker_transport_options.setdefault(name, value)
-        for task, every in (TICK, options().TICK), (UPKEEP, 10 * options().TICK), (PRUNE, 600):
-            app.conf.beat_schedule[task] = {"task": task, "schedule": every}
+        app.conf.beat_schedule.update(_beat_entries())
+
+    def keep_entries(sender: Any, **_: object) -> None:
+        # The project may have assigned a schedule of its own since.
+        if sender.app is app and TICK not in sender.scheduler.schedule:
+            sender.scheduler.update_from_dict(_beat_entries())
 
     def add_queues(instance: Any, **_: object) -> None:
         if instance.app is app:
             for queue in [TICK_QUEUE, *(consumer.queue for consumer in consumers.values())]:
-                app.amqp.queues.select_add(app.amqp.queues.new_missing(queue))
+                app.amqp.queues.select_add(_queue(app, queue))
 
     if app.configured:
         configure()
     else:
         app.on_after_configure.connect(configure, weak=False)
     signals.celeryd_init.connect(add_queues, weak=False)
-    signals.task_prerun.connect(_check_connection)
+    signals.beat_init.connect(keep_entries, weak=False)
+    signals.task_prerun.connect(_check_connections)
+
+
+def _beat_entries() -> dict[str, dict[str, object]]:
+    periods = {TICK: options().TICK, UPKEEP: 10 * options().TICK, PRUNE: 600}
+    return {task: {"task": task, "schedule": period} for task, period in periods.items()}
 
 
 def project_app() -> Celery:
@@ -95,13 +107,14 @@ class Sender:
         if self.broker_down:  # One timeout is enough for one round.
             return
         try:
-            # While its queue holds anything, the first copy may well be waiting there.
-            if not (again and _queue_length(self.app, consumer.queue)):
+            # A queue with a task for every slot can have lost none. A second copy does no harm.
+            if not again or _queue_length(self.app, consumer.queue) < consumer.concurrency:
                 self.app.send_task(
                     DELIVER,
                     (consumer.name, lease),
-                    queue=consumer.queue,
+                    queue=_queue(self.app, consumer.queue),
                     time_limit=consumer.longest_batch,
+                    soft_time_limit=consumer.longest_batch,  # in place of the project's own
                     ignore_result=True,
                     retry_policy=RETRY_ONCE,
                 )
@@ -110,9 +123,15 @@ class Sender:
             logger.warning("The broker took no task for %s: %r", consumer.name, error)
 
 
+def _queue(app: Celery, name: str) -> Queue:
+    """The project's own definition if it has one, even with task_create_missing_queues off."""
+    known = app.amqp.queues
+    return known[name] if name in known else known.add(known.new_missing(name))
+
+
 def _queue_length(app: Celery, name: str) -> int:
     def declare(channel: Any) -> int:
-        return int(app.amqp.queues[name].bind(channel).queue_declare().message_count)
+        return int(_queue(app, name).bind(channel).queue_declare().message_count)
 
     with app.pool.acquire(block=True) as broker:
         length, _ = broker.autoretry(declare, **RETRY_ONCE)()
@@ -124,7 +143,9 @@ class _Tick(Task):
 
     def apply_async(self, *args: Any, **kwargs: Any) -> Any:
         if _queue_length(self.app, TICK_QUEUE) < 3:
-            return super().apply_async(*args, **kwargs | {"producer": None, "queue": TICK_QUEUE})
+            return super().apply_async(
+                *args, **kwargs | {"producer": None, "queue": _queue(self.app, TICK_QUEUE)}
+            )
         return None
 
 
@@ -155,12 +176,15 @@ def _prune() -> dict[str, int]:
     return prune()
 
 
-def _check_connection(task: Task, **_: object) -> None:
+def _check_connections(task: Task, **_: object) -> None:
     """Connections are kept between tasks, so drop one that the server has closed meanwhile."""
-    if task.request.is_eager or connection.connection is None:
+    if task.request.is_eager:
         return
     reset_queries()
-    raw = connection.connection
+    for other in connections.all(initialized_only=True):
+        if other.alias != DEFAULT_DB_ALIAS:
+            other.close_if_unusable_or_obsolete()
+    db.drop_broken_connection()
     # An idle connection has nothing to read, unless it is the server's goodbye.
-    if raw.closed or select.select([raw], [], [], 0)[0]:
+    if connection.connection and select.select([connection.connection], [], [], 0)[0]:
         connection.close()

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.checks import Error
 from django.db import connection
+from psycopg import IsolationLevel
 
 from outbox import messages, topics
 from outbox.conf import options
@@ -22,6 +23,13 @@ def check_outbox(**_: Any) -> list[Error]:
 def _settings() -> Iterator[Error]:
     if connection.vendor != "postgresql":
         yield Error("The outbox needs PostgreSQL as the default database.", id="outbox.E001")
+    level = connection.settings_dict["OPTIONS"].get("isolation_level")
+    if level not in (None, IsolationLevel.READ_COMMITTED):
+        yield Error(
+            "The outbox needs the READ COMMITTED isolation level on the default database.",
+            hint="At a higher level, whoever waits for a lock goes on with an older view.",
+            id="outbox.E007",
+        )
     try:
         options()
     except TypeError as error:

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.db import DatabaseError, InterfaceError
+from django.db.transaction import TransactionManagementError
 
 from outbox import db
-from outbox.outcomes import PROVIDER_FAILURES, CircuitOpen, Never
+from outbox.outcomes import CircuitOpen, Never, ProviderDown, is_outage
+
+COUNTED = "outbox_counted_by_circuit"
 
 WAIT = """
 SELECT next_trial_at - statement_timestamp() FROM outbox_circuitstate
@@ -51,14 +54,21 @@ class Circuit:
     @contextmanager
     def call(self) -> Iterator[None]:
         """Guard one use of the provider. Raises ProviderDown at once while the circuit is open."""
+        if db.in_transaction():
+            raise TransactionManagementError(
+                "Call a provider outside any transaction, which would hold its locks meanwhile and "
+                "roll the circuit's count back. Under ATOMIC_REQUESTS, use @non_atomic_requests."
+            )
         self._admit()
         try:
             yield
-        except PROVIDER_FAILURES:
-            self._record(FAILED)
-            raise
         except Never:
             self._record(SUCCEEDED)  # A refusal is an answer.
+            raise
+        except BaseException as error:
+            if is_outage(error):
+                vars(error)[COUNTED] = True
+                self._record(FAILED)
             raise
         self._record(SUCCEEDED)
 
@@ -78,4 +88,10 @@ class Circuit:
     def _record(self, sql: str) -> None:
         # The call has been made. Its result matters more than the count.
         with suppress(DatabaseError, InterfaceError):
+            db.drop_broken_connection()
             db.execute(sql, name=self.name, limit=self.failures, cooldown=self.cooldown)
+
+
+def blames_the_provider(error: BaseException) -> bool:
+    """A hang or a lost connection does so only if it happened inside `Circuit.call`."""
+    return isinstance(error, ProviderDown) or COUNTED in vars(error)

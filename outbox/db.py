@@ -1,10 +1,14 @@
 """Hand-written SQL, and the locks that it relies on."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+from psycopg.pq import TransactionStatus
 
 LOCK_TIMEOUT = "55P03"
 DEADLOCK = "40P01"
@@ -46,14 +50,37 @@ def sqlstate(error: BaseException) -> str | None:
 @contextmanager
 def consumer_lock(consumer: str, *, wait: str = "10s", durable: bool = True) -> Iterator[None]:
     """A transaction in which nobody else leases, parks or wakes this consumer's deliveries."""
-    with transaction.atomic():
+    with transaction.atomic() if not connection.in_atomic_block else _savepoint_with_own_settings():
         execute(LOCK_CONSUMER, consumer=consumer, wait=wait, durable="on" if durable else "off")
         yield
 
 
+@contextmanager
+def _savepoint_with_own_settings() -> Iterator[None]:
+    """A setting that is local to a transaction outlives the savepoint in which it was made."""
+    names = re.findall(r"set_config\('(\w+)'", LOCK_CONSUMER)
+    before = query("SELECT n, current_setting(n) FROM unnest(%(names)s::text[]) n", names=names)
+    with transaction.atomic():
+        yield
+        restore = "SELECT set_config(key, value, true) FROM json_each_text(%(before)s::json)"
+        execute(restore, before=json.dumps(dict(before)))
+
+
+def in_transaction() -> bool:
+    """Whether the code has opened a transaction. The one that wraps a TestCase does not count."""
+    blocks = connections[DEFAULT_DB_ALIAS].atomic_blocks
+    return bool(blocks) and not blocks[-1]._from_testcase  # type: ignore[attr-defined]
+
+
 def drop_broken_connection() -> None:
-    """Let the next query reconnect if the database has gone away under this connection."""
-    if connection.connection is not None and connection.connection.closed:
+    """Let the next query reconnect if the server has gone, or a time limit has cut a query off."""
+    if (raw := connection.connection) is None:
+        return
+    interrupted = raw.pgconn.transaction_status == TransactionStatus.ACTIVE
+    if interrupted:
+        with suppress(psycopg.Error):
+            raw.cancel_safe(timeout=5)
+    if interrupted or raw.closed:
         connection.close()
 
 

@@ -8,7 +8,8 @@ from datetime import timedelta
 from django.db import InterfaceError, OperationalError
 
 from outbox import db
-from outbox.outcomes import PROVIDER_FAILURES, CircuitOpen, Later, Never
+from outbox.circuits import blames_the_provider
+from outbox.outcomes import CircuitOpen, Later, Never
 from outbox.registry import MAX_BACKOFF, Consumer
 
 logger = logging.getLogger("outbox")
@@ -91,7 +92,7 @@ def suspect(deliveries: list[int]) -> None:
 def _judge(consumer: Consumer, error: BaseException, recoveries: int | None) -> _Verdict:
     if isinstance(error, Never):
         return _Verdict(final=True)
-    if consumer.external and isinstance(error, PROVIDER_FAILURES):
+    if consumer.external and blames_the_provider(error):
         now = consumer.circuit.recoveries()
         retry_after = getattr(error, "retry_after", None) or timedelta(0)
         return _Verdict(

@@ -38,7 +38,7 @@ class Caller:
     def call(self, jobs: list[Job]) -> None:
         """Give the handler one job, or a list if that is what it takes."""
         consumer = self.consumer
-        decoded = [self._decode(job) for job in jobs if not job.expired and not job.processed]
+        decoded = [self._decode(job) for job in jobs if job.needs_handler]
         if not decoded:
             return
         argument = decoded if consumer.takes_list else decoded[0]

@@ -168,7 +168,8 @@ def _why_behind(queue: Queue) -> str:
         "the settings for it. Delivery resumes by itself.": queue.circuit_open,
         "Its handler is failing. Read the failures under Consumers in the admin.": queue.retrying,
         "Retry or skip its dead letters, which hold back their keys.": queue.dead and queue.parked,
-        "It is replaying the log. Wait for it to catch up.": queue.replaying,
+        "A replay is being queued. `manage.py outbox_replay NAME` shows what it waits for, and "
+        "`--cancel` calls it off.": queue.replaying,
         "It has a rate limit. Wait, or raise the limit.": queue.consumer.rate,
     }
     otherwise = "If the console shows that it is not catching up, raise its concurrency."

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import UTC, timedelta
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db import DatabaseError, InterfaceError, connection, transaction
@@ -97,6 +97,17 @@ class Job(NamedTuple):
     data: str
     envelope: Envelope
 
+    @property
+    def needs_handler(self) -> bool:
+        return not self.expired and not self.processed
+
+
+def _job(row: tuple[Any, ...]) -> Job:
+    envelope = Envelope(*row[5:])
+    if envelope.time.tzinfo is None:  # USE_TZ is off.
+        envelope = envelope._replace(time=envelope.time.astimezone(UTC))
+    return Job._make((*row[:5], envelope))
+
 
 @dataclass(frozen=True)
 class Hold:
@@ -109,7 +120,7 @@ class Hold:
         """Take a lease. It comes with no jobs if it has been started or withdrawn."""
         hold = cls(lease, str(uuid4()), timedelta(seconds=options().LEASE))
         rows = START(**vars(hold), expires=consumer.expires)
-        return hold, [Job(*row[:5], Envelope(*row[5:])) for row in rows]  # type: ignore[call-arg]
+        return hold, [_job(row) for row in rows]
 
     def mark(self, running: int | None) -> None:
         """Check the lease, and name the delivery to blame if this process dies."""

@@ -4,14 +4,32 @@ The links to Message have no database constraint: checking one would cost a row 
 delivery. Pruning alone deletes messages, and it leaves any that a delivery still names.
 """
 
+from typing import ClassVar, Self, TypeVar
+
 from django.contrib.postgres.fields import ArrayField
-from django.db import models
+from django.db import DEFAULT_DB_ALIAS, models
 from django.db.models import Q
 
 from outbox.messages import Envelope
 
+M = TypeVar("M", bound=models.Model)
 
-class Message(models.Model):
+
+class Primary(models.Manager[M]):
+    """Reads where the outbox writes, whatever the routers say: a replica may lag."""
+
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().using(DEFAULT_DB_ALIAS)
+
+
+class Table(models.Model):
+    objects: ClassVar[Primary[Self]] = Primary()
+
+    class Meta:
+        abstract = True
+
+
+class Message(Table):
     """One entry in the log."""
 
     uuid = models.UUIDField()
@@ -57,7 +75,7 @@ class Message(models.Model):
         )
 
 
-class Subscription(models.Model):
+class Subscription(Table):
     """A consumer as publishers see it. `migrate` keeps these in step with the code."""
 
     name = models.TextField(primary_key=True, db_collation="C")
@@ -73,7 +91,7 @@ class Subscription(models.Model):
         return self.name
 
 
-class Delivery(models.Model):
+class Delivery(Table):
     """A message that one consumer has yet to finish with. In flight while a Lease lists it."""
 
     class State(models.TextChoices):
@@ -135,7 +153,7 @@ class Delivery(models.Model):
         return f"{self.key} to {self.consumer}"
 
 
-class Lease(models.Model):
+class Lease(Table):
     """A batch in flight. Whoever deletes the row takes the batch back from its worker."""
 
     id = models.UUIDField(primary_key=True)
@@ -158,7 +176,7 @@ class Lease(models.Model):
         return f"{len(self.deliveries)} to {self.consumer}"
 
 
-class ProcessedMessage(models.Model):
+class ProcessedMessage(Table):
     """A consumer has finished with a message, and is not given it again."""
 
     class Outcome(models.TextChoices):
@@ -188,7 +206,7 @@ class ProcessedMessage(models.Model):
         return f"Message {self.message_id} {self.outcome} by {self.consumer}"
 
 
-class Failure(models.Model):
+class Failure(Table):
     """One failed try at a delivery."""
 
     consumer = models.TextField(db_collation="C")
@@ -211,7 +229,7 @@ class Failure(models.Model):
         return self.cause
 
 
-class CircuitState(models.Model):
+class CircuitState(Table):
     """A circuit that has failed at least once. It is open while it has a next trial."""
 
     name = models.TextField(primary_key=True)
@@ -226,7 +244,7 @@ class CircuitState(models.Model):
         return self.name
 
 
-class Allowance(models.Model):
+class Allowance(Table):
     """How much of its rate limit a consumer has spent."""
 
     consumer = models.TextField(primary_key=True)
@@ -239,7 +257,7 @@ class Allowance(models.Model):
         return self.consumer
 
 
-class Replay(models.Model):
+class Replay(Table):
     """A replay being queued. Its consumer is given nothing until this row is gone."""
 
     class Mode(models.TextChoices):
@@ -263,7 +281,7 @@ class Replay(models.Model):
         return self.consumer
 
 
-class PrunedType(models.Model):
+class PrunedType(Table):
     """A message type of which the log no longer holds every message."""
 
     type = models.TextField(primary_key=True)
@@ -275,7 +293,7 @@ class PrunedType(models.Model):
         return self.type
 
 
-class Heartbeat(models.Model):
+class Heartbeat(Table):
     """When "beat" (through a worker) and "relay" (the listener) last swept."""
 
     name = models.TextField(primary_key=True)
@@ -288,7 +306,7 @@ class Heartbeat(models.Model):
         return self.name
 
 
-class Sample(models.Model):
+class Sample(Table):
     """One consumer's depth at a moment, and its work since the sample before."""
 
     consumer = models.TextField(db_collation="C")
@@ -307,7 +325,7 @@ class Sample(models.Model):
         return f"{self.consumer} at {self.time}"
 
 
-class Alert(models.Model):
+class Alert(Table):
     """A problem that has started and not ended."""
 
     key = models.TextField(primary_key=True)

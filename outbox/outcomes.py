@@ -1,6 +1,9 @@
 """What a handler raises to say what should happen to its message."""
 
+import socket
 from datetime import timedelta
+
+from django.db import DatabaseError
 
 
 class Retry(Exception):
@@ -16,7 +19,7 @@ class Later(Exception):
 
     def __init__(self, delay: timedelta) -> None:
         super().__init__(delay)
-        self.delay = delay
+        self.delay = _duration(delay)
 
 
 class ProviderDown(Exception):
@@ -24,7 +27,7 @@ class ProviderDown(Exception):
 
     def __init__(self, reason: str = "", *, retry_after: timedelta | None = None) -> None:
         super().__init__(reason)
-        self.retry_after = retry_after
+        self.retry_after = None if retry_after is None else _duration(retry_after)
 
 
 class CircuitOpen(ProviderDown):
@@ -35,4 +38,23 @@ class TimeLimit(BaseException):
     """Interrupts a handler. It is no Exception, so that `except Exception` cannot swallow it."""
 
 
-PROVIDER_FAILURES = (ProviderDown, ConnectionError, TimeoutError, TimeLimit)
+OUTAGES = (ProviderDown, TimeLimit, ConnectionError, TimeoutError, socket.gaierror)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether an error from a call to a provider means that the provider did not answer."""
+    # `raise ... from None` says that what went before is beside the point.
+    disowned = error.__suppress_context__ and error.__cause__ is None
+    if disowned or isinstance(error, Retry | Never | Later | DatabaseError):
+        return isinstance(error, OUTAGES)
+    # HTTP clients raise classes of their own, with the socket's error somewhere behind them.
+    chain = [error]
+    while (link := chain[-1].__cause__ or chain[-1].__context__) and link not in chain:
+        chain.append(link)
+    return any(isinstance(link, OUTAGES) for link in chain)
+
+
+def _duration(value: timedelta) -> timedelta:
+    if not isinstance(value, timedelta):
+        raise TypeError(f"Give the wait as a timedelta, not as {type(value).__name__}.")
+    return value

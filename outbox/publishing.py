@@ -50,8 +50,7 @@ def publish(message: Event | Command, *, key: str = "", delay: timedelta | None 
     Each consumer gets the messages of one key one at a time, in the order of their commits. A
     delayed message joins that order when it falls due.
     """
-    connection = connections[DEFAULT_DB_ALIAS]
-    if not connection.in_atomic_block:
+    if not db.in_transaction():
         raise TransactionManagementError(
             "Call publish() inside transaction.atomic(), beside the writes that it reports."
         )
@@ -60,7 +59,7 @@ def publish(message: Event | Command, *, key: str = "", delay: timedelta | None 
         raise ValueError(f"A key is at most {MAX_KEY} printable characters.")
     seconds = max(delay.total_seconds(), 0) if delay else 0
     lock = key if key and not seconds else None
-    nudge = _nudge_of(connection)
+    nudge = _nudge_of(connections[DEFAULT_DB_ALIAS])
     nudge.count_lock(lock)
 
     kind, message_id = message.__kind__, str(uuid4())

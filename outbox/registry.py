@@ -182,6 +182,9 @@ def _mistake(new: Consumer) -> str | None:
         "a circuit guards calls to a provider, which need external=True.": (
             new.guards_its_calls and not new.external
         ),
+        "a rebuild would find its history expired, so reset and expires do not go together.": (
+            new.reset and new.expires
+        ),
         "concurrency, attempts and time_limit must be positive.": (
             min(new.concurrency, new.attempts, new.time_limit.total_seconds()) <= 0
         ),

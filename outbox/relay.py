@@ -76,8 +76,11 @@ FOR UPDATE SKIP LOCKED
 """
 
 RESEND = f"""
-UPDATE outbox_lease SET expires_at = statement_timestamp() + %(wait)s
-WHERE id = ANY(ARRAY({EXPIRED})) AND holder IS NULL RETURNING id::text
+WITH unstarted AS (
+    UPDATE outbox_lease SET expires_at = statement_timestamp() + %(wait)s
+    WHERE id = ANY(ARRAY({EXPIRED})) AND holder IS NULL RETURNING id, created_at
+)
+SELECT id::text FROM unstarted ORDER BY created_at
 """
 
 # If PostgreSQL has restarted since the lease began, that is why its worker fell silent.

@@ -63,7 +63,7 @@ WHERE message.id < seen.last AND {IN_RANGE} AND {NOT_PROCESSED}
 LIMIT 1
 """
 
-# Pruning holds this lock shared, and deletes nothing while a replay is being queued.
+# Pruning holds this lock shared, and spares the messages of a replay that is being queued.
 LOCK_LOG = f"SELECT pg_advisory_xact_lock(hashtextextended('', {db.LOG_LOCK}))"
 
 
@@ -105,6 +105,13 @@ def request(
             raise Refused(f"A replay of {name} is under way.")
         Replay.objects.create(consumer=name, mode=mode, since=since)
         withdraw_unstarted(name)
+
+
+def cancel(consumer: str) -> None:
+    """Call off a replay that has changed nothing yet."""
+    with db.consumer_lock(consumer):
+        if not Replay.objects.filter(consumer=consumer, until=None).delete()[0]:
+            raise Refused(f"{consumer} has no replay that has yet to begin.")
 
 
 def advance(consumer: Consumer) -> bool:

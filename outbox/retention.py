@@ -8,6 +8,7 @@ from django.db import transaction
 from outbox import db
 from outbox.messages import FOREVER, declared
 from outbox.models import PrunedType, Replay
+from outbox.registry import consumers
 
 BATCH = 2000
 
@@ -51,10 +52,16 @@ def _prune_type(type: str, keep: timedelta, deadline: float) -> int:
     while count == BATCH and time.monotonic() < deadline:
         with transaction.atomic():
             db.execute(SHARE_LOG)
-            if Replay.objects.exists():
+            if _is_being_replayed(type):
                 break
             [(count, after)] = db.query(PRUNE, type=type, keep=keep, after=after)
             if count:
                 PrunedType.objects.get_or_create(type=type)
         total += count
     return total
+
+
+def _is_being_replayed(type: str) -> bool:
+    # What a consumer from a newer deploy wants is unknown, so it may be anything.
+    readers = map(consumers.get, Replay.objects.values_list("consumer", flat=True))
+    return any(not one or type in (cls.__kind__.type for cls in one.hears()) for one in readers)

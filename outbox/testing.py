@@ -43,10 +43,9 @@ def deliver(*, only: Iterable[str] | None = None, raise_errors: bool = True) -> 
     else:
         raise AssertionError("Delivery never settles. Does a handler publish what it consumes?")
     if connection.in_atomic_block:
-        # Inside a TestCase, the outbox's per-transaction settings would outlive their purpose.
-        for (name,) in db.query("SELECT name FROM pg_settings WHERE source = 'session'"):
-            if name.startswith("enable_") or name.endswith("_timeout"):
-                db.execute(f"SET LOCAL {name} TO DEFAULT")
+        # Inside a TestCase, a batch's timeouts would outlive it.
+        for name in "idle_in_transaction_session", "statement", "lock":
+            db.execute(f"SET LOCAL {name}_timeout TO DEFAULT")
     failure = Failure.objects.filter(id__gt=last_failure).order_by("id").first()
     if raise_errors and failure:
         raise AssertionError(f"{failure.consumer} failed:\n{failure.traceback}")

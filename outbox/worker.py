@@ -4,6 +4,7 @@ import logging
 import time
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from psycopg.pq import TransactionStatus
@@ -22,6 +23,9 @@ logger = logging.getLogger("outbox")
 SLICE = 0.5
 # Past 64 savepoints in one transaction, PostgreSQL slows down for everybody.
 MAX_SAVEPOINTS = 48
+# Milliseconds to wait for a lock. A batch holds the locks of its earlier messages, so it can
+# deadlock with a request. It gives way before PostgreSQL, after a second, picks either to fail.
+LOCK_WAIT, BATCH_LOCK_WAIT = 5000, 400
 # A handler that calls sys.exit() has failed like any other.
 HANDLER_ERRORS = (Exception, TimeLimit, SystemExit)
 
@@ -72,14 +76,21 @@ class _Batch:
                 if self._is_over():
                     return
                 wanted = self._unheld(part)
-                rate = self.consumer.rate
-                allowed = wanted[: rate.take(len(wanted))] if rate and wanted else wanted
+                allowed = self._within_rate(wanted)
                 if allowed and self.consumer.external:
                     self._call_out(allowed[0])
                 else:
                     self._transact(allowed)
                 if len(allowed) < len(wanted):
                     return
+
+    def _within_rate(self, jobs: list[Job]) -> list[Job]:
+        """The first jobs, as far as the rate limit allows. An expired job uses none of it."""
+        if not self.consumer.rate:
+            return jobs
+        calls = [place for place, job in enumerate(jobs) if job.needs_handler]
+        granted = self.consumer.rate.take(len(calls)) if calls else 0
+        return jobs if granted == len(calls) else jobs[: calls[granted]]
 
     def _call_out(self, job: Job) -> None:
         self.hold.mark(job.delivery)
@@ -103,6 +114,9 @@ class _Batch:
                 with transaction.atomic():
                     self._handle(jobs, progress)
                     self.hold.settle(jobs[: len(progress.seconds)], progress.seconds)
+                    # As robust=True would: a hook that raises must not cancel its neighbours'.
+                    hooks: list[Any] = self.connection.run_on_commit
+                    hooks[:] = [(savepoints, hook, True) for savepoints, hook, _ in hooks]
             except LeaseLost:
                 raise
             except HANDLER_ERRORS as error:
@@ -116,7 +130,7 @@ class _Batch:
             BOUND_TRANSACTION,
             idle=str(limit + 1000),
             limit=str(limit + 100),
-            lock=str(min(limit // 2 + 1, 5000)),
+            lock=str(min(limit // 2 + 1, BATCH_LOCK_WAIT if len(jobs) > 1 else LOCK_WAIT)),
         )
         connection = self.connection
         savepoints = connection.savepoint_state + MAX_SAVEPOINTS

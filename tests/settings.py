@@ -6,8 +6,6 @@ from bookstore.sandbox.environment import NO_OUTSIDERS, PLACEHOLDERS
 
 os.environ.update(PLACEHOLDERS | NO_OUTSIDERS, DJANGO_SETTINGS_MODULE=__name__)
 
-from bookstore.settings import *  # noqa: E402, F403
+from bookstore.settings import *  # noqa: F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Otherwise each test's client would list every static file as it starts.
-WHITENOISE_AUTOREFRESH = True

@@ -123,6 +123,8 @@ TEMPLATES: list[dict[str, Any]] = [
 # Served straight from the installed apps, so a deployment has no collectstatic step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# Locally, an edited file shows at once, and no process lists every file as it starts.
+WHITENOISE_AUTOREFRESH = SANDBOX
 
 DATABASES = {"default": env.db_url_config(required("DATABASE_URL"))}
 DATABASES["default"] |= {

@@ -1,13 +1,18 @@
 """Outages, circuits and rate limits. None of them is the message's fault."""
 
+import socket
 import time
 from datetime import timedelta
 
+import httpx
 import pytest
+import requests
+from django.db.transaction import TransactionManagementError, atomic
 
 import outbox
-from outbox import testing
-from outbox.models import Delivery, Failure
+from bookstore.sandbox.waiting import wait_until
+from outbox import db, testing
+from outbox.models import CircuitState, Delivery, Failure
 from tests.outbox.notes import Written, dead_letters, deliver, effect, effects, write
 
 SECOND = timedelta(seconds=1)
@@ -167,3 +172,62 @@ def test_a_rate_limit_spaces_messages_and_costs_no_attempt(consumer, provider, e
     deliver(2, every=timedelta(days=1))
     assert len(effects()) == 12, "an idle day must not save up a flood"
     assert not Failure.objects.exists()
+
+
+def test_expired_messages_use_none_of_the_rate(consumer, provider):
+    consumer("sms", external=True, rate="1/m", expires=300 * SECOND)(provider.send)
+    for minute in range(30):
+        write(2 * minute, 2 * minute + 1)
+        deliver()
+        testing.advance(60 * SECOND)
+    assert len(effects()) == 30
+
+
+def test_a_hang_outside_the_guarded_call_is_the_messages_own_fault(consumer):
+    @consumer(
+        "sms", external=True, circuit=outbox.Circuit("sms"), attempts=2, time_limit=SECOND / 20
+    )
+    def send(event: Written):
+        time.sleep(60)
+
+    write(1)
+    deliver(2)
+    assert dead_letters().exists()
+
+
+def test_a_time_limit_that_cuts_a_query_off_leaves_the_connection_usable(consumer):
+    @consumer("mail", external=True, time_limit=SECOND / 5)
+    def send(event: Written):
+        db.query("SELECT pg_sleep(60)")
+
+    write(1)
+    deliver()
+    assert Failure.objects.get().cause.startswith("TimeLimit")
+    assert CircuitState.objects.get().failures == 1
+    wait_until(
+        lambda: not db.query("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"), 10
+    )
+
+
+@pytest.mark.parametrize("client", [requests, httpx], ids=["requests", "httpx"])
+def test_an_http_clients_own_connection_error_is_an_outage(consumer, client):
+    @consumer("hook", external=True, attempts=1)
+    def send(event: Written):
+        client.get(f"http://127.0.0.1:{deaf.getsockname()[1]}")
+
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        write(1)
+        deliver(2)
+    assert list(Failure.objects.values_list("attempt", flat=True)) == [None, None]
+
+
+def test_a_provider_is_never_called_inside_a_transaction(consumer):
+    refused = pytest.raises(TransactionManagementError, match="non_atomic_requests")
+    with refused, atomic(), outbox.Circuit("stripe").call():
+        pytest.fail("The call was made.")
+
+
+def test_a_wait_in_bare_seconds_is_refused_where_it_is_raised():
+    with pytest.raises(TypeError, match="timedelta"):
+        outbox.ProviderDown("429", retry_after=30)

@@ -12,10 +12,9 @@ from outbox import context, db, publishing, testing
 from outbox.models import Delivery, Message
 from tests.outbox.notes import Posted, Written, effects, recorder, write
 
-pytestmark = pytest.mark.usefixtures("consumer")
 
-
-def test_publishing_outside_a_transaction_is_refused():
+@pytest.mark.django_db
+def test_publishing_outside_a_transaction_is_refused_even_inside_a_test_case():
     with pytest.raises(TransactionManagementError, match="transaction.atomic"):
         outbox.publish(Written(n=1))
 
@@ -69,19 +68,19 @@ def test_any_text_comes_back_as_it_was(consumer):
     assert seen == [(text, key), ("", key)]
 
 
-def test_a_large_payload_is_refused_and_points_to_the_claim_check():
+def test_a_large_payload_is_refused_and_points_to_the_claim_check(consumer):
     with transaction.atomic(), pytest.raises(ValueError, match="claim check"):
         outbox.publish(Written(n=1, text="ş" * (publishing.MAX_PAYLOAD // 2)))
     assert not Message.objects.exists()
 
 
 @pytest.mark.parametrize("key", ["k" * 201, "a\0b", "\ud800"])
-def test_a_key_that_cannot_be_stored_is_refused(key):
+def test_a_key_that_cannot_be_stored_is_refused(consumer, key):
     with pytest.raises(ValueError, match="printable"):
         write(1, key=key)
 
 
-def test_a_transaction_cannot_fill_the_lock_table(monkeypatch):
+def test_a_transaction_cannot_fill_the_lock_table(consumer, monkeypatch):
     monkeypatch.setattr(publishing, "MAX_KEYS_PER_TRANSACTION", 3)
     with transaction.atomic():
         for key in "abcabc":
@@ -93,7 +92,7 @@ def test_a_transaction_cannot_fill_the_lock_table(monkeypatch):
             write(1, key="d")
 
 
-def test_a_command_that_nobody_has_subscribed_to_is_refused():
+def test_a_command_that_nobody_has_subscribed_to_is_refused(consumer):
     class Print(outbox.Command, type="note.print"):
         pass
 

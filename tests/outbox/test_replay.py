@@ -14,6 +14,7 @@ from outbox.relay import advance_replay
 from outbox.worker import work
 from tests.outbox.notes import (
     HOUR,
+    Posted,
     Written,
     dead_letters,
     deliver,
@@ -222,3 +223,17 @@ def test_what_anything_still_needs_is_never_pruned(consumer):
     assert Message.objects.count() == 3
     assert dead_letters().count() == Failure.objects.count() == 1
     assert ProcessedMessage.objects.filter(consumer="notes").count() == 2
+
+
+def test_a_replay_that_cannot_begin_spares_only_its_own_messages_and_can_be_called_off(consumer):
+    @consumer("post", reset=lambda: 1 / 0)
+    def post(event: Posted): ...
+
+    replay.request(registry.consumers["post"], Replay.Mode.REBUILD)
+    write(1)
+    deliver(2, every=30 * DAY)
+    assert retention.prune() == {"note.written": 1}
+    with pytest.raises(CommandError, match="under way"):
+        call_command("outbox_replay", "post", "--again")
+    call_command("outbox_replay", "post", "--cancel")
+    assert not Replay.objects.exists()

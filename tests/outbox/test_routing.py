@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from django.core import checks
 from django.core.management import CommandError, call_command
-from django.db import transaction
+from django.db import connection, transaction
+from psycopg import IsolationLevel
 
 import outbox
 from outbox import registry, testing
@@ -120,6 +121,7 @@ async def asynchronous(event: Written): ...
         (one, {"rate": "50 a minute"}, "50/m"),
         (one, {"time_limit": timedelta(0)}, "positive"),
         (one, {"circuit": outbox.Circuit("smtp")}, "external=True"),
+        (one, {"reset": print, "expires": timedelta(days=1)}, "history expired"),
         (many, {"external": True}, "one message"),
     ],
 )
@@ -164,3 +166,9 @@ def test_a_consumer_that_left_the_code_loses_nothing_until_it_is_retired(consume
     call_command("outbox_retire", "gone", discard=True)
     write(2)
     assert Delivery.objects.get().consumer == "notes"
+
+
+def test_a_stricter_isolation_level_fails_the_check(monkeypatch):
+    options = connection.settings_dict["OPTIONS"]
+    monkeypatch.setitem(options, "isolation_level", IsolationLevel.REPEATABLE_READ)
+    assert errors() == ["outbox.E007"]

@@ -10,11 +10,13 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 
 import outbox
+from bookstore.sandbox.waiting import wait_until
 from outbox import db, operations, testing
 from outbox.models import Delivery, Failure, Message, ProcessedMessage
 from outbox.worker import work
 from tests.outbox.notes import (
     HOUR,
+    Posted,
     Written,
     dead_letters,
     deliver,
@@ -110,17 +112,20 @@ def test_a_bad_message_costs_its_batch_neighbours_nothing(consumer, misbehave):
     ]
 
 
-def test_a_hook_that_raises_after_the_commit_repeats_nothing(consumer):
+def test_a_hook_that_raises_after_the_commit_repeats_nothing_and_cancels_no_other(consumer):
+    hooks = []
+
     @consumer("notes", concurrency=1)
     def handle(event: Written):
         effect(event)
         transaction.on_commit(raises)
+        transaction.on_commit(lambda: hooks.append(event.n))
 
     write(1, 2, 3)
     deliver()
     write(4)
     deliver(3)
-    assert effects() == [1, 2, 3, 4]
+    assert effects() == hooks == [1, 2, 3, 4]
     assert not Delivery.objects.exists()
 
 
@@ -348,3 +353,40 @@ def test_deliver_fails_the_test_when_a_handler_fails(consumer):
     write(1)
     with pytest.raises(AssertionError, match="(?s)notes failed.*KeyError: 'missing'"):
         testing.deliver()
+
+
+def test_a_batch_gives_way_to_a_request_that_it_would_deadlock_with(consumer):
+    began, finished = threading.Event(), []
+
+    def lock_then_publish(row):
+        db.query("SELECT pg_advisory_xact_lock(%(row)s)", row=row)
+        outbox.publish(Posted(n=row, speed="express", size="small"), key="shared")
+
+    @consumer("notes", concurrency=1, attempts=1)
+    def handle(event: Written):
+        lock_then_publish(event.n)
+        if not began.is_set():
+            began.set()
+            wait_until(lambda: db.query("SELECT FROM pg_locks WHERE NOT granted"), interval=0.01)
+        effect(event)
+
+    def request():
+        began.wait(30)
+        with transaction.atomic():
+            lock_then_publish(2)
+        finished.append(True)
+
+    write(1, 2)
+    thread = in_thread(request)
+    deliver(2)
+    thread.join()
+    assert finished and effects() == [1, 2]
+
+
+def test_an_operation_inside_a_transaction_leaves_its_settings_alone(consumer):
+    consumer("notes")(recorder())
+    with transaction.atomic():
+        db.execute("SET LOCAL lock_timeout = '7s'")
+        before = db.query("SELECT name, setting FROM pg_settings")
+        operations.pause("notes")
+        assert db.query("SELECT name, setting FROM pg_settings") == before

@@ -23,7 +23,7 @@ from bookstore.sandbox.bench.measuring import (
 from bookstore.sandbox.stack import Stack
 from bookstore.sandbox.waiting import wait_until
 from outbox import db, operations, retention
-from outbox.models import Delivery
+from outbox.models import Delivery, Message
 
 EVERY = ["bench.one", "bench.many", *FAN]
 UNIQUE = 10**9
@@ -70,9 +70,9 @@ def run(scale: int) -> None:
         _fill(count, state="dead")
         retried = _timed(lambda: operations.retry(Delivery.objects.all()), count)
         report_rate(f"retry {count:,} dead letters, until handled", *retried)
-        total = stack.sql("SELECT count(*) FROM outbox_message WHERE topic LIKE '%.one'")[0][0]
-        took = seconds(lambda: (stack.manage("outbox_replay", "bench.one", "--rebuild"), _wait()))
-        report_rate(f"rebuild from {total:,} messages", Echo.objects.count(), took)
+        total = Message.objects.filter(topic="bench.ping.one").count()
+        rebuilt = _timed(lambda: stack.manage("outbox_replay", "bench.one", "--rebuild"), total)
+        report_rate(f"rebuild from {total:,} messages", *rebuilt)
         _prune()
 
 

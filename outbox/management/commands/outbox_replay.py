@@ -36,8 +36,19 @@ class Command(BaseCommand):
             action="store_true",
             help="allow a consumer that sends email or calls providers",
         )
+        modes.add_argument("--cancel", action="store_true", help="call off one that has not begun")
 
-    def handle(
+    def handle(self, consumer: str, cancel: bool, **options: Any) -> None:
+        try:
+            if cancel:
+                replay.cancel(consumer)
+                self.stdout.write(f"Called off the replay of {consumer}.")
+            else:
+                self.start(consumer, **options)
+        except replay.Refused as error:
+            raise CommandError(error) from error
+
+    def start(
         self,
         consumer: str,
         mode: Replay.Mode | None,
@@ -45,18 +56,14 @@ class Command(BaseCommand):
         external_effects: bool,
         **_: Any,
     ) -> None:
-        if Replay.objects.filter(consumer=consumer).exists():
+        pending = Replay.objects.filter(consumer=consumer).first()
+        if pending and mode in (None, pending.mode) and since in (None, pending.since):
             self.stdout.write(f"Resuming the replay of {consumer} that is under way.")
         else:
-            try:
-                replay.request(
-                    consumers[consumer],
-                    mode or Replay.Mode.MISSED,
-                    since=since,
-                    external_effects=external_effects,
-                )
-            except replay.Refused as error:
-                raise CommandError(error) from error
+            mode = mode or Replay.Mode.MISSED
+            replay.request(
+                consumers[consumer], mode, since=since, external_effects=external_effects
+            )
         self.queue(consumers[consumer])
         nudge(consumer)
         waiting = Delivery.objects.filter(consumer=consumer).count()

@@ -175,3 +175,28 @@ def test_everything_is_delivered_through_a_transaction_mode_pooler(site, tmp_pat
         site.drain("ledger"), site.drain("courier")
     assert sorted(effects("ledger")) == list(range(1, 600))
     assert sorted(effects("courier")) == list(range(100))
+
+
+def test_a_lost_task_does_not_wait_for_the_backlog_behind_it(site):
+    site.relay()
+    site.give("courier", [0])
+    broker = Redis.from_url(site.redis.url())
+    wait_until(lambda: broker.llen("outbox.courier"))
+    site.processes.pop().kill()
+    broker.flushall()
+    db.execute("UPDATE outbox_lease SET expires_at = now() + interval '1 hour'")
+    site.give("courier", range(1, 5000), seconds=0.1)
+    site.worker(1), site.beat()
+    wait_until(lambda: effects("courier"))
+    db.execute("UPDATE outbox_lease SET expires_at = now() WHERE holder IS NULL")
+    wait_until(lambda: 0 in effects("courier"), 60)
+
+
+def test_a_second_database_connection_recovers_too(site):
+    site.worker(1), site.relay()
+    for n in 1, 2:
+        site.give("ledger", [n], act="use the other alias")
+        site.drain("ledger")
+        kill = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'other'"
+        assert db.query(kill)
+    assert effects("ledger") == [1, 2]

@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+from django.db import connections
+
 import outbox
 from outbox import db
 from tests.outbox.faults.site.events import Job
@@ -29,6 +31,8 @@ def handle(job: Job):
     time.sleep(job.seconds)
     if job.act == "flaky" and first and random.random() < 0.3:
         raise outbox.Retry
+    if job.act == "use the other alias":
+        connections["other"].cursor().execute("SELECT")
     if job.act == "die":
         os.kill(os.getpid(), signal.SIGKILL)
     if job.act == "freeze" and first:
