@@ -76,7 +76,7 @@ def record(consumer: Consumer, delivery: int, error: BaseException) -> None:
             wait=timedelta(0) if dead else max(consumer.wait_after(attempts), verdict.at_least),
             recoveries=verdict.recoveries,
             cause=cause,
-            error=storable("".join(traceback.format_exception_only(error)).strip(), MAX_ERROR),
+            error=storable(_summary(error), MAX_ERROR),
             traceback=storable("".join(traceback.format_exception(error)), MAX_TRACEBACK),
         )
     # The error's text can name a person, so it stays in the table, where it can be erased.
@@ -110,6 +110,11 @@ def _blames_the_database(error: BaseException) -> bool:
     contention = (db.DEADLOCK, db.LOCK_TIMEOUT, db.SERIALIZATION_FAILURE)
     # The classes: connection lost, out of disk or memory, server shutting down.
     return state in contention or state.startswith(("08", "53", "57P"))
+
+
+def _summary(error: BaseException) -> str:
+    text = "".join(traceback.format_exception_only(error)).strip()
+    return text.removeprefix(f"{type(error).__module__}.")
 
 
 def _cause(error: BaseException) -> str:

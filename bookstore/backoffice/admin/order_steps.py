@@ -46,6 +46,7 @@ class ShipForm(StepForm):
         required=False,
         max_length=500,
         assume_scheme="https",
+        widget=forms.TextInput({"inputmode": "url"}),  # A URL box would refuse example.com/t.
         help_text="The buyer gets these three by email. Leave out what you do not have.",
     )
 

@@ -52,7 +52,8 @@ def _money() -> Iterator[Matter]:
     yield Matter(
         "Stuck card payments",
         "The payment provider has not said whether these went through. The shop keeps asking and "
-        "holds the books meanwhile. Do not ask the buyer to pay again.",
+        "holds the books meanwhile. Do not ask the buyer to pay again. If the Stripe account was "
+        "changed, open the order and press Cancel.",
         "urgent",
         **_some("orders", payments.stuck_payments()),
     )

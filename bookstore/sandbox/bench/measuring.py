@@ -3,10 +3,10 @@
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import httpx
 from django.conf import settings
@@ -14,8 +14,6 @@ from django.db import connection
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.stack import DATABASE, Stack
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -59,9 +57,12 @@ def time_gets(what: str, client: httpx.Client, urls: Iterable[str | httpx.URL]) 
     report_times(what, [client.get(url).raise_for_status().elapsed.total_seconds() for url in urls])
 
 
-def post_form(client: httpx.Client, path: str, **fields: object) -> httpx.Response:
+def post_form(
+    client: httpx.Client, path: str, fields: Mapping[str, object] | None = None, files: Any = None
+) -> httpx.Response:
     """Submit a form whose page has been fetched, and expect a redirect."""
-    answer = client.post(path, data={"csrfmiddlewaretoken": client.cookies["csrftoken"], **fields})
+    data = {"csrfmiddlewaretoken": client.cookies["csrftoken"], **(fields or {})}
+    answer = client.post(path, data=data, files=files)
     if not answer.is_redirect:
         raise RuntimeError(f"POST {path} answered {answer.status_code}")
     return answer
@@ -71,5 +72,5 @@ def post_form(client: httpx.Client, path: str, **fields: object) -> httpx.Respon
 def admin_client(stack: Stack) -> Iterator[httpx.Client]:
     with stack.web.client() as client:
         client.get("/admin/login/")
-        post_form(client, "/admin/login/", **stack.admin)
+        post_form(client, "/admin/login/", stack.admin)
         yield client

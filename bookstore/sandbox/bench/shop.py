@@ -82,7 +82,7 @@ def _url(book: Book) -> str:
     return reverse("storefront:book", args=[book.pk, book.slug])
 
 
-def _settle() -> None:
+def settle() -> None:
     waiting = Delivery.objects.exclude(state=Delivery.State.DELAYED)
     wait_until(lambda: not waiting.exists(), 600, what="the consumers")
 
@@ -121,7 +121,7 @@ def _in_process(stack: Stack, book: Book) -> None:
         report_times("in process: a book page", pages)
         if Order.objects.count() != 60 or reader.get(_url(book)).status_code != 200:
             raise RuntimeError("What was timed in process did not succeed.")
-    _settle()
+    settle()
 
 
 def _one_by_one(stack: Stack, books: list[Book], orders: int) -> None:
@@ -132,9 +132,9 @@ def _one_by_one(stack: Stack, books: list[Book], orders: int) -> None:
         with stack.web.client() as client:
             client.headers["X-Forwarded-For"] = address
             client.get(_url(book))
-            post_form(client, f"/cart/{book.pk}/", quantity=1)
+            post_form(client, f"/cart/{book.pk}/", {"quantity": 1})
             offer = _offer(client.get("/checkout/").text)
-            answer = post_form(client, "/checkout/", **FORM, email=email, offer=offer)
+            answer = post_form(client, "/checkout/", FORM | {"email": email, "offer": offer})
             return answer.elapsed.total_seconds()
 
     with stack.web.client() as client:
@@ -146,7 +146,7 @@ def _one_by_one(stack: Stack, books: list[Book], orders: int) -> None:
             times = []
             for n in range(orders):
                 times.append(order(books[n % len(books)]))
-                _settle()
+                settle()
             report_times(f"{what}, {orders} in turn", times)
 
 
@@ -159,7 +159,7 @@ def _rush(stack: Stack, books: list[Book], orders: int, token: str = "") -> floa
 def _at_once(stack: Stack, what: str, books: list[Book], orders: int, token: str = "") -> None:
     took = _rush(stack, books, orders, token)
     report_rate(f"{orders:,} {what}, {BUYERS_AT_ONCE} at a time", orders, took)
-    _settle()
+    settle()
 
 
 def _emails(stack: Stack, books: list[Book], orders: int) -> None:
@@ -167,7 +167,7 @@ def _emails(stack: Stack, books: list[Book], orders: int) -> None:
     _rush(stack, books, orders)
     stack.mailpit.clear()
     operations.resume("mail.buyers")
-    took = seconds(_settle)
+    took = seconds(settle)
     report_rate(f"a backlog of {orders:,} emails, over SMTP", len(stack.mailpit.emails()), took)
 
 

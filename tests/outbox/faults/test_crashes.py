@@ -197,6 +197,6 @@ def test_a_second_database_connection_recovers_too(site):
     for n in 1, 2:
         site.give("ledger", [n], act="use the other alias")
         site.drain("ledger")
-        kill = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'other'"
-        assert db.query(kill)
+        other = "pg_stat_activity WHERE application_name = 'other'"
+        assert db.query(f"SELECT pg_terminate_backend(pid) FROM {other}")
     assert effects("ledger") == [1, 2]

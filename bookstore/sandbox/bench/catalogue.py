@@ -1,0 +1,135 @@
+"""Import, export, search and browsing. Commands are timed as whole processes, pages over HTTP."""
+
+import itertools
+import random
+import re
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+
+from bookstore.sandbox.bench.books import Row, invent, write
+from bookstore.sandbox.bench.measuring import (
+    admin_client,
+    post_form,
+    private_shop,
+    report,
+    seconds,
+    time_gets,
+)
+from bookstore.sandbox.bench.shop import buy, settle
+from bookstore.sandbox.stack import Stack
+from bookstore.sandbox.waiting import wait_until
+from outbox import db
+
+
+def run(scale: int) -> None:
+    books = list(invent(10_000 * scale, seed=scale))
+    with private_shop(CHECKOUT_RATE_LIMIT="0") as stack:
+        file = write(stack.folder / "books.csv", books)
+        _time_command(stack, f"import {len(books):,} books, CSV", "import_books", file)
+        _pages(stack, books)
+        _time_command(stack, "export", "export_books")
+        _time_command(stack, "import the same file again", "import_books", file)
+        _reprice_while_selling(stack, books)
+        _empty()
+        workbook = write(stack.folder / "books.xlsx", books)
+        _time_command(stack, f"import {len(books):,} books, xlsx", "import_books", workbook)
+        _empty()
+        _import_in_the_admin(stack, file)
+
+
+def _empty() -> None:
+    settle()
+    db.execute("TRUNCATE catalog_book, catalog_word CASCADE")
+    db.execute("CHECKPOINT")
+
+
+def _time_command(stack: Stack, what: str, *arguments: object) -> None:
+    process, peak, began = stack.command("timed", *arguments), 0, time.perf_counter()
+    process.spawn()
+    while process.alive:
+        peak = max(peak, _peak_megabytes(process.pid))
+        time.sleep(0.02)
+    report(what, f"{time.perf_counter() - began:7.1f} s, {peak} MB")
+    if process.wait(1):
+        raise RuntimeError(process.output(2000))
+    process.kill()
+
+
+def _peak_megabytes(pid: int) -> int:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) // 1024 if found else 0
+
+
+def _pages(stack: Stack, books: list[Row]) -> None:
+    dice = random.Random(2)
+    some = dice.sample(books, 60)
+
+    def with_a_typo(text: str) -> str:
+        word = max(text.split(), key=len)
+        at = dice.randrange(len(word))
+        return text.replace(word, word[:at] + "q" + word[at + 1 :])
+
+    authors = [book.authors.split(";")[0] for book in some]
+    searches = {
+        "title": [book.title for book in some],
+        "one word": [dice.choice(book.title.split()) for book in some],
+        "start of a word": [book.title[:3] for book in some],
+        "author": authors,
+        "publisher": [book.publisher for book in some],
+        "ISBN": [f"{book.isbn[:3]}-{book.isbn[3:]}" for book in some],
+        "with a typo": [with_a_typo(book.title) for book in some],
+    }
+    with stack.web.client() as client:
+
+        def time_each(what: str, path: str, name: str, values: list[str]) -> None:
+            time_gets(what, client, [httpx.URL(path, params={name: value}) for value in values])
+
+        client.get("/")
+        for kind, texts in searches.items():
+            time_each(f"search API, {kind}", "/api/books", "q", texts)
+        time_each("search page, all of those", "/", "q", [*itertools.chain(*searches.values())])
+        time_gets("book list", client, ["/"] * 20)
+        time_each("a category", "/", "category", [book.category for book in some])
+        time_each("an author", "/", "author", authors)
+        time_gets("index of authors", client, ["/authors/"] * 10)
+
+
+def _reprice_while_selling(stack: Stack, books: list[Row]) -> None:
+    dearer = [book._replace(price=round(book.price + 1, 2)) for book in books]
+    file, done = write(stack.folder / "prices.csv", dearer), threading.Event()
+
+    def keep_buying() -> list[float]:
+        skus = (book.isbn for book in books if book.stock)
+        with stack.web.client() as client:
+            return [buy(client, next(skus)) for _ in iter(lambda: done.wait(0.1), True)]
+
+    with ThreadPoolExecutor() as threads:
+        waits = threads.submit(keep_buying)
+        try:
+            _time_command(stack, "import with every price changed", "import_books", file)
+        finally:
+            done.set()
+    report(f"  slowest of {len(waits.result())} orders meanwhile", f"{max(waits.result()):7.2f} s")
+
+
+def _import_in_the_admin(stack: Stack, file: Path) -> None:
+    with admin_client(stack) as client:
+
+        def wait_for(text: str) -> None:
+            took = seconds(
+                lambda: wait_until(lambda: text in client.get(job).text, 300, interval=0.5)
+            )
+            report(f"admin import, until {text!r}", f"{took:7.1f} s")
+
+        upload = {"file": (file.name, file.read_bytes())}
+        job = post_form(client, "/admin/catalog/import/", files=upload).headers["Location"]
+        wait_for("How the file was read")
+        columns = {f"column_{at}": field for at, field in enumerate(Row._fields)}
+        post_form(client, job, columns | {"confirm": ""})
+        wait_for("See your books")
+    peak = max(_peak_megabytes(process.pid) for process in stack.worker.family())
+    report("  the largest worker process", f"{peak:7} MB")
