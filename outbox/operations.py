@@ -55,7 +55,7 @@ def retry(deliveries: QuerySet[Delivery]) -> int:
     for consumer, ids in _dead_letters(deliveries):
         with db.consumer_lock(consumer):
             count += Delivery.objects.filter(id__in=ids, state=Delivery.State.DEAD).update(
-                state=Delivery.State.READY, attempts=0, recoveries=None, due_at=Now()
+                state=Delivery.State.READY, attempts=0, suspect=False, recoveries=None, due_at=Now()
             )
         _nudge(consumer)
     return count

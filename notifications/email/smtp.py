@@ -7,7 +7,6 @@ import time
 
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.core.mail.message import sanitize_address
 
 import outbox
 from notifications.refusals import Refused
@@ -24,8 +23,6 @@ _kept = threading.local()
 def send(email: EmailMessage) -> None:
     """Raises Refused for this one email, or ProviderDown if no email could have gone out."""
     (recipient,) = email.recipients()  # with several, smtplib is silent about a partial refusal
-    if _would_be_mangled(recipient):
-        raise Refused("No email can be addressed to this name.", recipient=recipient)
     with SMTP.call():
         refusal = _attempt(email, recipient)
     # Outside the circuit: a server that refuses an address is a server that works.
@@ -37,14 +34,6 @@ def disconnect() -> None:
     """Drops the socket without QUIT, for which a hanging server would make us wait."""
     if session := getattr(vars(_kept).pop("backend", None), "connection", None):
         session.close()
-
-
-def _would_be_mangled(address: str) -> bool:
-    """Django decodes "=?utf-8?q?ada?=@example.com", and would write to Ada."""
-    try:
-        return sanitize_address(address, "utf-8").rpartition("@")[0] != address.rpartition("@")[0]
-    except ValueError:
-        return True
 
 
 def _attempt(email: EmailMessage, recipient: str) -> Refused | None:

@@ -215,12 +215,6 @@ def test_a_backlog_shares_one_connection_which_survives_a_restart_of_the_server(
     assert len(mail_server.emails) == 4
 
 
-def test_an_address_that_would_decode_to_somebody_elses_gets_no_email(mail_server):
-    place_order(email="=?utf-8?q?grace?=@example.com")
-    send()
-    assert (mail_server.emails, log()) == ([], [("confirmed", "refused")])
-
-
 def test_markup_formulas_and_line_breaks_stay_text_in_emails_and_their_headers(mail_server):
     text = '=1+1 <b>&"{{ 7 }}\r\nBcc: grace@example.com'
     make_shop(name=text)
