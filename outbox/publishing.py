@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.transaction import TransactionManagementError
+from psycopg import sql
 
 from outbox import context, db, spans, topics
 from outbox.conf import options
@@ -106,9 +107,8 @@ def _encode(message: Event | Command) -> str:
 
 def nudge(*consumers: str) -> None:
     """Wake the listening relays. If this is lost, the next sweep finds the work."""
-    db.execute(
-        "SELECT pg_notify(%(channel)s, %(names)s)", channel=CHANNEL, names=" ".join(consumers)
-    )
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"NOTIFY {CHANNEL}, {sql.quote(' '.join(consumers))}")
 
 
 class _Nudge:

@@ -39,7 +39,7 @@ def test_publishing_is_one_statement_and_one_notify_after_the_commit(
     with django_assert_num_queries(4) as captured:
         write(1, key="k")
     begin, insert, commit, notify = (query["sql"] for query in captured)
-    assert commit == "COMMIT" and "pg_notify" in notify
+    assert commit == "COMMIT" and notify.startswith("NOTIFY")
     assert Delivery.objects.count() == 2
 
 
