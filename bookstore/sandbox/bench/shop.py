@@ -42,8 +42,8 @@ def run(scale: int) -> None:
     with private_shop(demo=True, TRUSTED_PROXIES=HOST) as stack:
         Book.objects.update(stock=F("stock") + 1_000_000)
         books = list(Book.objects.all())
-        _idle(stack)
         _in_process(stack, books[0])
+        _idle(stack)
         _one_by_one(stack, books, 50 * scale)
         _at_once(stack, "orders", books, 200 * scale)
         _at_once(stack, "orders for one book", books[:1], 200 * scale)
