@@ -7,7 +7,7 @@ from django.db import IntegrityError
 
 from ordering.orders import limits, placing
 from ordering.orders.errors import CheckoutError, Declined, KeyReused, OutOfStock
-from ordering.orders.models import CancelReason, Order, Status
+from ordering.orders.models import CARD_UNSETTLED, CancelReason, Order, Status
 from ordering.orders.request import OrderRequest
 from ordering.orders.transactions import atomic_with_retry
 from ordering.payments import charging
@@ -40,6 +40,8 @@ def checkout(*, request: OrderRequest, key: str, remote_addr: str) -> Order:
     else:
         if order.status == Status.PAYMENT_PENDING:
             order = charging.charge_while_buyer_waits(order.payment, deadline)
+    if order.status in CARD_UNSETTLED:
+        order = charging.let_buyer_leave(order)
     if order.cancel_reason == CancelReason.DECLINED:
         raise Declined(order)
     return order

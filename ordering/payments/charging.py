@@ -133,13 +133,14 @@ def apply(payment: Payment, intent: Intent) -> Order:
 
 
 def charge_while_buyer_waits(payment: Payment, deadline: float) -> Order:
-    order = _from_the_web(lambda gateway: charge(payment, gateway), deadline)
-    if order is None or order.status in CARD_UNSETTLED:
-        # The buyer now leaves without the outcome, and must be told it. Reading the order only
-        # after saying so leaves no moment at which neither we nor an email would tell.
-        Payment.objects.filter(pk=payment.pk).update(attended_until=payment.order.placed_at)
-        return Order.objects.get(pk=payment.pk)
-    return order
+    return _from_the_web(lambda gateway: charge(payment, gateway), deadline) or payment.order
+
+
+def let_buyer_leave(order: Order) -> Order:
+    """The buyer is about to be answered without the outcome, and must be told it by email."""
+    # Reading the order only after saying so leaves no moment at which neither of the two tells.
+    Payment.objects.filter(order=order).update(attended_until=order.placed_at)
+    return Order.objects.get(pk=order.pk)
 
 
 def give_up_while_someone_waits(

@@ -1,6 +1,7 @@
 """Card payments, judged by the provider's ledger."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 import time_machine
@@ -198,6 +199,20 @@ def test_a_buyer_who_left_without_an_answer_is_emailed_it(provider, inbox, token
     assert not testing.published(event)[0].buyer_present
     (email,) = inbox.emails(to=order.email)
     assert order.number in email.subject
+
+
+def test_a_buyer_whose_repeat_was_answered_202_is_emailed_a_decline_that_follows_at_once(inbox):
+    book = make_book()
+    with patch.object(charging, "charge", side_effect=SystemExit), pytest.raises(SystemExit):
+        place_order(book, token=DECLINED, key="same")
+    order = place_order(book, token=DECLINED, key="same")
+    assert order.status == "payment_pending"
+
+    settle_payments()
+    testing.deliver()
+
+    (email,) = inbox.emails(to=order.email)
+    assert "cancelled" in email.subject
 
 
 def test_a_payment_that_never_reached_the_provider_is_given_up_without_it(provider):
