@@ -189,7 +189,7 @@ def number_of(delivery):
     return Written.model_validate_json(delivery.message.data).n
 
 
-@pytest.mark.parametrize("examples", [30, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [30, pytest.param(300, marks=pytest.mark.extra)])
 def test_the_rules_hold_through_any_sequence_of_events(consumer, examples):
     def reset():
         db.execute("DELETE FROM effect WHERE consumer = 'db'")

@@ -58,7 +58,7 @@ def test_killing_workers_and_beat_brings_one_alert_and_restarting_them_the_all_c
 
 
 @pytest.mark.parametrize(
-    ("harm", "mend"), [("kill", "start"), pytest.param("freeze", "thaw", marks=pytest.mark.slow)]
+    ("harm", "mend"), [("kill", "start"), pytest.param("freeze", "thaw", marks=pytest.mark.extra)]
 )
 def test_two_relays_report_postgresql_once(stack, watched, harm, mend):
     with watched(stack.relay, stack.command("second-relay", "outbox_relay")) as told:
@@ -72,7 +72,7 @@ def test_two_relays_report_postgresql_once(stack, watched, harm, mend):
         assert told("Resolved", "PostgreSQL") == told("Problem", "PostgreSQL") == [1, 1]
 
 
-@pytest.mark.slow
+@pytest.mark.extra
 @pytest.mark.parametrize(("harm", "mend"), [("kill", "start"), ("freeze", "thaw")])
 def test_the_relay_reports_the_broker(stack, watched, harm, mend):
     with watched(stack.relay) as told:
@@ -82,7 +82,7 @@ def test_the_relay_reports_the_broker(stack, watched, harm, mend):
         told("Resolved", "The broker")
 
 
-@pytest.mark.slow
+@pytest.mark.extra
 def test_beats_task_reports_a_dead_relay_and_then_postgresql(stack, watched):
     with watched(stack.worker, stack.beat) as told:
         stack.sql("INSERT INTO outbox_heartbeat (name, time) VALUES ('relay', now())")

@@ -50,7 +50,7 @@ def test_a_worker_frozen_past_its_lease_has_no_effect_when_it_thaws(site):
     assert effects("ledger") == [1]
 
 
-@pytest.mark.parametrize("act", ["die", pytest.param("hang for ever", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("act", ["die", pytest.param("hang for ever", marks=pytest.mark.extra)])
 def test_a_message_that_ends_its_process_is_a_dead_letter_and_its_neighbours_pay_nothing(site, act):
     site.give("fragile", [1, 2])
     [poison] = site.give("fragile", [3], act=act)

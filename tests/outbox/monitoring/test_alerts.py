@@ -148,7 +148,7 @@ def test_several_watchers_report_postgresql_once(
     watch_for(10, watches[1])
 
 
-@pytest.mark.slow
+@pytest.mark.extra
 def test_watchers_agree_through_rabbitmq_too(tmp_path, inbox, database_down, configure):
     with RabbitMQ(tmp_path) as rabbitmq:
         watches = [Watch(celery_app(rabbitmq.url())) for _ in range(2)]
