@@ -32,7 +32,6 @@ def serve(pool: str) -> None:
 def main(pools: list[str]) -> None:
     django.setup()
     checks.run_checks()  # imports every view once, as each pool's own check otherwise would
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # or each child would repeat it, in memory of its own
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     running: dict[str, BaseProcess] = {}
