@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
+from bookstore.sandbox import buying
 from bookstore.sandbox.waiting import wait_until
 from ordering.accounting.models import EntryLine
 from ordering.catalog.models import Book
@@ -55,16 +56,9 @@ def make_book(**fields):
 
 def order_body(book=None, *, quantity=1, method="on_pickup", token=None, **fields):
     """The JSON of an order. A `token` means paying by card."""
-    body = {
-        "name": "Ada Reader",
-        "email": "ada@example.com",
-        "delivery": "pickup",
-        "accept_terms": True,
-        "payment": {"method": "card", "token": token} if token else {"method": method},
-        **fields,
-    }
-    if "lines" not in body:
-        body["lines"] = [{"sku": (book or make_book()).sku, "quantity": quantity}]
+    copies = {} if "lines" in fields else {(book or make_book()).sku: quantity}
+    body = buying.order_body(copies, method="card" if token else method, token=token or None)
+    body |= fields
     if body["delivery"] != "pickup":
         body.setdefault("address", ADDRESS)
     return body

@@ -8,6 +8,7 @@ import pytest
 from django.conf import global_settings
 from django.db import connection
 
+from bookstore.sandbox.buying import order_body
 from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.processes import start_all, stop_all
 from bookstore.sandbox.stack import DATABASE, Stack
@@ -79,14 +80,7 @@ def new_address():
 
 def order_of(sku, email, token=""):
     """The body of an order for one copy: by card if there is a `token`, else paid on pickup."""
-    return {
-        "name": "Ada Reader",
-        "email": email,
-        "delivery": "pickup",
-        "accept_terms": True,
-        "lines": [{"sku": sku, "quantity": 1}],
-        "payment": {"method": "card" if token else "on_pickup", "token": token},
-    }
+    return order_body({sku: 1}, email, token=token)
 
 
 def buy(stack, *, email=None, token="", key=None, sku=None, headers=None):

@@ -13,6 +13,7 @@ from bookstore.sandbox.bench.measuring import (
     report,
     time_gets,
 )
+from bookstore.sandbox.buying import order_body
 from bookstore.sandbox.stack import Stack
 from ordering.accounting import figures
 from ordering.accounting.models import Entry, EntryLine
@@ -35,14 +36,7 @@ def run(scale: int) -> None:
 def sell(count: int) -> None:
     """One real sale, and copies of its rows."""
     book = Book.objects.create(sku="EMMA", title="Emma", price=1250, stock=1)
-    body = {
-        "lines": [{"sku": book.sku, "quantity": 1}],
-        "name": "Ada Reader",
-        "email": "ada@example.com",
-        "delivery": "pickup",
-        "payment": {"method": "on_pickup"},
-        "accept_terms": True,
-    }
+    body = order_body({book.sku: 1})
     steps.collect(checkout(request=parse_request(body), key=uuid4().hex, remote_addr="127.0.0.1"))
     _copy(Order, count, key="n", token="n")
     _copy(Entry, count, order_id="order_id + n", at=f"at - {AGO}", day=f"at - {AGO}")

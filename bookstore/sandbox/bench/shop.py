@@ -27,6 +27,7 @@ from bookstore.sandbox.bench.measuring import (
     time_gets,
 )
 from bookstore.sandbox.bench.slow_mail import slow_mail_server
+from bookstore.sandbox.buying import order_body
 from bookstore.sandbox.processes import HOST
 from bookstore.sandbox.stack import Stack
 from bookstore.sandbox.waiting import wait_until
@@ -72,14 +73,7 @@ def _stranger() -> tuple[str, str]:
 def buy(client: httpx.Client, sku: str, token: str = "") -> float:
     """Order one copy through the API, and return how long the answer took."""
     email, address = _stranger()
-    body = {
-        "name": "Ada Reader",
-        "email": email,
-        "delivery": "pickup",
-        "accept_terms": True,
-        "lines": [{"sku": sku, "quantity": 1}],
-        "payment": {"method": "card" if token else "on_pickup", "token": token},
-    }
+    body = order_body({sku: 1}, email, token=token)
     headers = {"Idempotency-Key": uuid4().hex, "X-Forwarded-For": address}
     answer = client.post("/api/orders", json=body, headers=headers)
     return answer.raise_for_status().elapsed.total_seconds()
