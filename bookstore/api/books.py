@@ -7,8 +7,8 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from bookstore.api.problems import documented
+from ordering.catalog.browse import search
 from ordering.catalog.models import Condition
-from ordering.catalog.search import search
 
 router = Router(tags=["books"])
 

@@ -8,7 +8,7 @@ from django.utils.html import format_html_join
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 from ordering.invoicing.models import BillingDetails
 from ordering.orders.contact import COUNTRIES
 from ordering.orders.receipt import country_name

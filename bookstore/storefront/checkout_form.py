@@ -16,7 +16,7 @@ from bookstore.storefront.cart import Cart, release_notices
 from bookstore.storefront.offer import ADDRESS, Offer
 from bookstore.storefront.pages import POLICY, page
 from notifications.sms import buyers as texts
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 from ordering.checkout.errors import CheckoutError
 from ordering.legal.models import Version
 from ordering.orders import receipt

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import Any
 
 from django.core.cache import cache
 from django.core.paginator import Page, Paginator
@@ -11,7 +12,8 @@ from django.db.models import QuerySet
 
 from ordering.catalog.categories import parse, tree_order
 from ordering.catalog.models import Book, can_be_ordered, current_price
-from ordering.catalog.words import fold
+from ordering.catalog.search.matching import matches
+from ordering.catalog.search.words import fold
 
 PER_PAGE = 24
 # Counting the categories reads every book. Past this size a process does it once a minute.
@@ -54,6 +56,21 @@ def browse(
     if author:
         books = books.filter(entry__author_keys__contains=[fold(author)[:200]])
     return Paginator(books, per_page).get_page(page)
+
+
+def search(
+    query: str, *, page: int | str | None = 1, per_page: int = PER_PAGE, every_offer: bool = False
+) -> Page[Book]:
+    """One page of the editions that match, best first. An empty query matches them all."""
+    if not query.strip():
+        return browse(page=page, per_page=per_page, every_offer=every_offer)
+    best: dict[int | str, int] = {}
+    for id, edition in matches(query).items():
+        best.setdefault(id if every_offer else edition, id)
+    found: Page[Any] = Paginator(list(best.values()), per_page).get_page(page)
+    books = Book.objects.in_bulk(found.object_list)
+    found.object_list = [books[id] for id in found if id in books]
+    return found
 
 
 def with_offers(books: Sequence[Book]) -> list[tuple[Book, list[Book]]]:

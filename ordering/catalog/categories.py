@@ -6,7 +6,7 @@
 import re
 from collections.abc import Iterable
 
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 
 STEP = " > "
 MAX_PATH = 200  # characters

@@ -9,8 +9,9 @@ from django.db.models.functions import Coalesce, Now, NullIf
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ordering.catalog import editions, indexing
-from ordering.catalog.words import fold, split_authors
+from ordering.catalog import editions
+from ordering.catalog.search import indexing
+from ordering.catalog.search.words import fold, split_authors
 
 MAX_PRICE = 2_000_000_000  # minor units
 MAX_COPIES = 1_000_000
@@ -207,7 +208,7 @@ def sort_title(title: str) -> str:
 
 
 class SearchEntry(models.Model):
-    """What a book is found by. Only `ordering.catalog.indexing` writes it.
+    """What a book is found by. Only `ordering.catalog.search.indexing` writes it.
 
     Its indexes are slow to write. In a table of their own, an import can write them before it
     locks any row that checkout needs.
@@ -235,6 +236,16 @@ class Word(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class OldLink(models.Model):
+    """A book's address in the shop that it was imported from. See `ordering.catalog.old_links`."""
+
+    address = models.TextField(primary_key=True, db_collation="C")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.address
 
 
 class Cover(models.Model):

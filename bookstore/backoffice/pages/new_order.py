@@ -16,8 +16,8 @@ from bookstore.backoffice import audit_log
 from bookstore.backoffice.access import require
 from bookstore.backoffice.order_details import ADDRESS, DetailsForm
 from bookstore.backoffice.rendering import page
+from ordering.catalog.browse import search
 from ordering.catalog.models import Book
-from ordering.catalog.search import search
 from ordering.checkout.checkout import checkout
 from ordering.checkout.errors import CheckoutError, KeyReused, TotalChanged
 from ordering.checkout.request import StaffOrderRequest, parse

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_safe
 
 from bookstore.storefront.pages import page
 from ordering.catalog import browse
+from ordering.catalog.browse import search
 from ordering.catalog.categories import name, parent, trail
 from ordering.catalog.models import Cover
-from ordering.catalog.search import MAX_RESULTS, search
+from ordering.catalog.search.matching import MAX_RESULTS
 
 CATEGORY_LINKS = 12
 NAMES_PER_PAGE = 120

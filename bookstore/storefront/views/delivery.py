@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from bookstore.storefront.pages import page
 from bookstore.storefront.prices import working_days
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 from ordering.orders.receipt import country_name
 from ordering.pricing import options
 from ordering.shop.models import Postage, Shop

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from ordering.catalog.importing.errors import BadFile
 from ordering.catalog.importing.names import FIELDS, NAMES, PROGRAMS, REPEATABLE, Program
 from ordering.catalog.importing.text import short
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 
 # "Price (EUR, incl. VAT)" is the price. "Price (cents)" and "Price ex VAT" are not.
 QUALIFIERS = re.compile(

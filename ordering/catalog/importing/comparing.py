@@ -20,8 +20,8 @@ from ordering.catalog.importing.names import FIELDS
 from ordering.catalog.importing.reading.rows import PRICES, RowReader, Values
 from ordering.catalog.importing.report import EXAMPLES, Entry, Report
 from ordering.catalog.importing.text import one_line, paragraphs, short
-from ordering.catalog.indexing import SEARCHED, search_terms
 from ordering.catalog.models import Book, Condition, sort_title
+from ordering.catalog.search.indexing import SEARCHED, search_terms
 from ordering.shop.money import to_decimal
 
 BATCH = 2000

@@ -11,7 +11,7 @@ from ordering.catalog.importing.merging import DETAILS
 from ordering.catalog.importing.reading.codes import MADE_UP
 from ordering.catalog.importing.reading.rows import Values
 from ordering.catalog.models import Condition, sort_title
-from ordering.catalog.words import words
+from ordering.catalog.search.words import words
 
 KNOWN = ("id", *DETAILS, "sort_title", "stock", "held", "counted", "counted_in", "times_counted")
 STORED_AS = {"category": "array_to_string(categories, chr(10))"}

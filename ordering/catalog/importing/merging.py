@@ -8,8 +8,8 @@ from typing import IO
 from django.db import connection, transaction
 
 from ordering.catalog import editions
-from ordering.catalog.indexing import SEARCHED, index_book, index_books
 from ordering.catalog.models import Book
+from ordering.catalog.search.indexing import SEARCHED, index_book, index_books
 
 LARGE = 1000  # rows; past this, search would be slow until autovacuum came round
 REMEMBERED_COUNTS = 30  # files, for each book

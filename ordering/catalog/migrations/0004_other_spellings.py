@@ -1,7 +1,7 @@
 from django.db import migrations
 
-from ordering.catalog.indexing import search_terms
-from ordering.catalog.words import fold
+from ordering.catalog.search.indexing import search_terms
+from ordering.catalog.search.words import fold
 
 # Only what differs is written, since these indexes are slow to write.
 REINDEX = """

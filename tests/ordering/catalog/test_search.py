@@ -3,9 +3,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ordering.catalog import browse
-from ordering.catalog import search as searching
-from ordering.catalog.search import search
-from ordering.catalog.words import split_authors
+from ordering.catalog.browse import search
+from ordering.catalog.search import matching as searching
+from ordering.catalog.search.words import split_authors
 from tests.support.catalog import load
 from tests.support.shop import make_book
 

@@ -15,7 +15,7 @@ from bookstore.backoffice.admin.catalog.repricing import change_prices, end_sale
 from bookstore.backoffice.admin.catalog.stock import correct_stock
 from ordering.catalog import categories, covers, editing, editions, stock
 from ordering.catalog.models import Book, Condition, can_be_ordered
-from ordering.catalog.search import matches
+from ordering.catalog.search.matching import matches
 from ordering.shop.money import format_money
 
 DETAILS = ("title", "authors", "publisher", "year", "categories", "description", "isbn", "sku")

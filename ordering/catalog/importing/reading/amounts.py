@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from ordering.catalog.importing.errors import BadCell, BadRow
 from ordering.catalog.importing.reading import cells, numbers
 from ordering.catalog.models import MAX_COPIES, MAX_PRICE, MAX_WEIGHT
-from ordering.catalog.words import fold, words
+from ordering.catalog.search.words import fold, words
 from ordering.shop.money import to_decimal
 
 FLOAT_NOISE = Decimal("0.0001")  # of a minor unit: 8.9900000000000002 is 8.99

@@ -10,7 +10,7 @@ from ordering.catalog import categories
 from ordering.catalog.importing.errors import BadCell, BadRow
 from ordering.catalog.importing.reading import numbers
 from ordering.catalog.models import MAX_PAGES, Condition, Goods
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 
 
 def _meanings(**spellings: str) -> dict[str, str]:

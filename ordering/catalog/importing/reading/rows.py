@@ -18,8 +18,8 @@ from ordering.catalog.importing.reading.amounts import Amounts
 from ordering.catalog.importing.reading.variants import Texts, Variants
 from ordering.catalog.importing.text import one_line, paragraphs, without_entities, without_html
 from ordering.catalog.models import Book, Condition
+from ordering.catalog.search.words import fold
 from ordering.catalog.spreadsheet import unprotect
-from ordering.catalog.words import fold
 
 # By field. Besides, "code" stands in for a missing "sku", "work" is shared by copies of a book
 # without an ISBN, and "remarks" lists what was not taken just as it stood.

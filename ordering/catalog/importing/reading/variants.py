@@ -6,7 +6,7 @@ Each variant is a book. It takes from its product whatever its own row leaves em
 from ordering.catalog.importing.columns import field_named
 from ordering.catalog.importing.names import WOOCOMMERCE, Program
 from ordering.catalog.importing.reading import cells
-from ordering.catalog.words import fold
+from ordering.catalog.search.words import fold
 
 Texts = dict[str, str]
 

@@ -3,10 +3,10 @@
 import pytest
 
 from ordering.catalog import stock
+from ordering.catalog.browse import search
 from ordering.catalog.importing import jobs
 from ordering.catalog.importing.report import Options, Report
 from ordering.catalog.models import Book, Import
-from ordering.catalog.search import search
 from tests.support.catalog import as_file, exported, load, shelf
 from tests.support.shop import counts, make_book
 

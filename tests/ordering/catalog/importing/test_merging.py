@@ -6,10 +6,10 @@ import pytest
 from django.db import connection, transaction
 
 from ordering.catalog import stock
+from ordering.catalog.browse import search
 from ordering.catalog.importing import jobs, merging
 from ordering.catalog.importing.report import Options
 from ordering.catalog.models import Book, Import
-from ordering.catalog.search import search
 from outbox import testing
 from tests.support.catalog import as_file, load, reasons, shelf
 from tests.support.shop import at_once, make_book

@@ -5,8 +5,8 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from ordering.catalog.browse import search
 from ordering.catalog.models import Book
-from ordering.catalog.search import search
 from tests.support.catalog import SAMPLES, load, shelf
 
 pytestmark = pytest.mark.django_db

@@ -4,15 +4,11 @@ import re
 import string
 from difflib import get_close_matches
 from itertools import groupby
-from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.db import connection
 
 from ordering.catalog import isbns
-from ordering.catalog.browse import PER_PAGE, browse
-from ordering.catalog.models import Book, Word
-from ordering.catalog.words import spell_signs, words
+from ordering.catalog.search.words import spell_signs, words
 
 MAX_RESULTS = 1000  # nobody pages further, and ranking every "the" would take ten times as long
 MAX_QUERY = 300  # characters
@@ -41,21 +37,6 @@ ORDER BY sort_title = %(phrase)s DESC, whole DESC, strpos(sort_title, %(phrase)s
          stock > 0 DESC, sort_title, id
 LIMIT %(limit)s
 """
-
-
-def search(
-    query: str, *, page: int | str | None = 1, per_page: int = PER_PAGE, every_offer: bool = False
-) -> Page[Book]:
-    """One page of the editions that match, best first. An empty query matches them all."""
-    if not query.strip():
-        return browse(page=page, per_page=per_page, every_offer=every_offer)
-    best: dict[int | str, int] = {}
-    for id, edition in matches(query).items():
-        best.setdefault(id if every_offer else edition, id)
-    found: Page[Any] = Paginator(list(best.values()), per_page).get_page(page)
-    books = Book.objects.in_bulk(found.object_list)
-    found.object_list = [books[id] for id in found if id in books]
-    return found
 
 
 def matches(query: str, *, hidden: bool = False) -> dict[int, str]:
@@ -126,8 +107,9 @@ def _alike(term: str) -> list[str]:
     """A long name has many spellings, but nearly all of them begin alike."""
     if len(term) < LONG_WORD:
         return []
-    begin_alike = Word.objects.filter(text__startswith=term[:2]).values_list("text", flat=True)
-    return get_close_matches(term, begin_alike, cutoff=0.8)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT text FROM catalog_word WHERE text LIKE %s", [f"{term[:2]}%"])
+        return get_close_matches(term, [text for (text,) in cursor.fetchall()], cutoff=0.8)
 
 
 def _edits(term: str) -> set[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 
-from ordering.catalog.words import fold, spell_signs, split_authors, words
+from ordering.catalog.search.words import fold, spell_signs, split_authors, words
 
 SEARCHED = ("sku", "isbn", "title", "authors", "publisher")
 HYPHENATED = re.compile(r"\b\w+(?:[-.\u2010\u2011]\w+)+")
