@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 
-from bookstore.backoffice.rendering import in_english, page
+from bookstore.backoffice.rendering import page
 
 MENU = (
     ("Needs attention", "admin:index", None),
@@ -33,6 +33,7 @@ class BackofficeSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         # The site is made before any model can be imported.
+        from bookstore.backoffice import language
         from bookstore.backoffice.login import second_factor
         from bookstore.backoffice.pages import (
             erasure,
@@ -59,6 +60,7 @@ class BackofficeSite(admin.AdminSite):
             "erase_buyer": erasure.erase,
             "invoices": invoices.settings,
             "legal_pages": legal.edit,
+            "language": language.choose,
             "more": self.more,
             "second_factor": second_factor.overview,
             "second_factor_policy": second_factor.set_policy,
@@ -75,7 +77,7 @@ class BackofficeSite(admin.AdminSite):
         before_the_second_factor = [
             path("login/code/", second_factor.give_code, name="login_code"),
             path("login/set-up/", second_factor.set_up, name="login_set_up"),
-            path("logout/", in_english(self.logout), name="logout"),
+            path("logout/", _in_own_language(self.logout), name="logout"),
         ]
         return [*before_the_second_factor, *own, *super().get_urls()]
 
@@ -86,7 +88,7 @@ class BackofficeSite(admin.AdminSite):
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.method == "GET" and request.user.is_staff and (step := _step_due(request)):
             return redirect(reverse(step, query=request.GET))
-        return in_english(super().login)(request, extra_context)
+        return _in_own_language(super().login)(request, extra_context)
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         @wraps(view)
@@ -95,7 +97,7 @@ class BackofficeSite(admin.AdminSite):
                 raise BadRequest("The address contains a NUL character.")
             return view(request, *args, **kwargs)
 
-        return super().admin_view(in_english(checked), cacheable)
+        return super().admin_view(_in_own_language(checked), cacheable)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         allowed = [
@@ -120,6 +122,12 @@ class BackofficeSite(admin.AdminSite):
         in_menu = {"catalog", "orders", "shop"}
         apps = [app for app in self.get_app_list(request) if app["app_label"] not in in_menu]
         return page(request, "more", "More", app_list=apps)
+
+
+def _in_own_language(view: Callable[..., Any]) -> Callable[..., Any]:
+    from bookstore.backoffice.language import in_own_language
+
+    return in_own_language(view)
 
 
 def _step_due(request: Any) -> str:

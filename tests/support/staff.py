@@ -24,6 +24,11 @@ def admin_url(name, *args):
     return reverse(f"admin:{name}", args=args)
 
 
+def in_turkish(staff):
+    staff.post(admin_url("language"), {"language": "tr"})
+    return staff
+
+
 def named(patterns):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):

@@ -23,9 +23,10 @@ from django_otp.models import Device
 from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
 
 from bookstore.backoffice.access import require
+from bookstore.backoffice.language import in_own_language
 from bookstore.backoffice.login import factors
 from bookstore.backoffice.models import LoginPolicy
-from bookstore.backoffice.rendering import in_english, page
+from bookstore.backoffice.rendering import page
 
 # In the session: the key that is being set up, and recovery codes that have yet to be shown.
 KEY, CODES = "second_factor_key", "recovery_codes"
@@ -54,7 +55,7 @@ def after_the_password(
 ) -> Callable[[HttpRequest], HttpResponse]:
     @wraps(view)
     @never_cache
-    @in_english
+    @in_own_language
     def for_staff(request: HttpRequest) -> HttpResponse:
         user = cast(User, request.user)
         return view(request, user) if user.is_staff else redirect("admin:login")

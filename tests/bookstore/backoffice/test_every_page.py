@@ -106,9 +106,3 @@ def test_no_pages_query_count_grows_with_its_rows(owner):
 )
 def test_a_mangled_address_is_no_server_error(owner, path):
     assert owner.get(f"/admin/{path}", follow=True).status_code in (200, 400, 404)
-
-
-def test_a_turkish_browser_gets_one_language_throughout(owner):
-    assert (
-        "Search" in owner.get(admin_url("catalog_book_changelist"), HTTP_ACCEPT_LANGUAGE="tr").text
-    )

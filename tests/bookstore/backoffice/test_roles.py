@@ -16,7 +16,7 @@ from tests.support.staff import PASSWORD, admin_url, logged_in, make_staff, name
 PACKER_SEES = {
     *("index", "login", "logout", "password_change", "password_change_done", "jsi18n"),
     *("document", "accepted_pages"),
-    *("login_code", "login_set_up", "second_factor"),
+    *("login_code", "login_set_up", "second_factor", "language"),
     *("more", "app_list", "view_on_site", "autocomplete", "pack_list", "packing_slips"),
     *("orders_order_changelist", "orders_order_change", "orders_order_history", "order_action"),
     *("catalog_book_changelist", "catalog_book_change", "catalog_book_history"),
