@@ -32,6 +32,7 @@ NOTES = {
     "no stock": gettext_lazy(
         "New books without a number of copies, sold out until you set one: %(count)s."
     ),
+    "covers": gettext_lazy("Links to covers, which are fetched after the import: %(count)s."),
     "namesake": gettext_lazy(
         "New books with the title of one that you have, and no ISBN to tell them apart: %(count)s."
     ),
@@ -118,6 +119,7 @@ class Comparison:
                     existing.namesakes(values)
                 )
                 self._add(row, values)
+            self.noticed["covers"] += "image_link" in values
             for remark in values["remarks"]:
                 self.report.remark_count += 1
                 _list(self.report.remarks, row, (book or values)["title"], remark)
@@ -180,8 +182,12 @@ class Comparison:
                 changes["stock"] = free
         elif "stock" in values:
             self.noticed["stock kept"] += self.counts.differs(values, book)
+        links = {name: values[name] for name in ("image_link", "old_addresses") if name in values}
         if changes or "counted" in staged:
-            self._write(staged | changes)
+            self._write(staged | changes | links)
+        elif links:
+            self._write(staged | links | {"only_links": True})
+            self.report.linked_count += 1
         if not changes:
             self.report.unchanged_count += 1
             self.report.recounted_count += "counted" in staged

@@ -36,6 +36,9 @@ TYPES = {
     "author_names": "text",
     "author_keys": "text",
     "searched": "text",  # what the book's `SEARCHED` fields were
+    "image_link": "text",
+    "old_addresses": "text",
+    "only_links": "boolean",  # the book itself stays as it is
 }
 AS_IN_BOOK = ("id", *PLAIN, *SALE, "counted", "times_counted")
 # An empty column means "leave as it is"; a new book has no id.
@@ -75,6 +78,14 @@ SELECT added.id, words, author_names, author_keys FROM added JOIN staged USING (
 UNION ALL
 SELECT id, words, author_names, author_keys FROM staged
 WHERE words IS NOT NULL AND id IN (SELECT id FROM catalog_book)
+"""
+LINKS = """
+SELECT coalesce(added.id, staged.id) AS book_id, image_link,
+       string_to_array(old_addresses, chr(10)) AS old_addresses, position
+FROM staged LEFT JOIN added ON staged.id IS NULL AND added.sku = staged.sku
+WHERE (image_link IS NOT NULL OR old_addresses IS NOT NULL)
+  AND (added.id IS NOT NULL OR staged.id IN (SELECT id FROM catalog_book))
+ORDER BY position
 """
 # Their staged search terms are out of date.
 EDITED_SINCE = f"""
@@ -127,6 +138,8 @@ def merge(staged: IO[str], *, source: str, by: str = "") -> int:
         cursor.execute(ADD, [newest_book])
         applied = cursor.rowcount
         index_books(TO_INDEX)
+        cursor.execute("DELETE FROM staged WHERE only_links")
+        applied += cursor.rowcount
         cursor.execute(EDITED_SINCE)
         edited = Book.objects.filter(id__in=[id for (id,) in cursor.fetchall()])
         # Left to the commit, these checks would run while the changed books are locked.

@@ -20,6 +20,8 @@ FIELDS = {
     "weight": _("weight"),
     "category": _("category"),
     "description": _("description"),
+    "image_link": _("link to the cover"),
+    "variant_image": _("link to the variant's cover"),
     "condition": _("condition"),
     "condition_note": _("note on the condition"),
     "price": _("price"),
@@ -79,6 +81,9 @@ NAMES = {
     "genres, tür, türü, subject, section, konu, product category, reporting category",
     "description": "description, body html, açıklama, ürün açıklaması, tanıtım, tanıtım yazısı, "
     "arka kapak, blurb, summary, synopsis, özet, short description, kısa açıklama",
+    "image_link": "images, image src, product image url, image url, image link, cover url, "
+    "cover image, cover link, image, görseller, görsel, resimler, resim, resim url, kapak resmi",
+    "variant_image": "variant image, variant image url",
     "condition": "condition, kondisyon, kondisyonu, ürün durumu",
     "condition_note": "condition note, condition notes, condition description, item note, "
     "kondisyon notu, durum notu",

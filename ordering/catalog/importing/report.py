@@ -54,6 +54,7 @@ class Report(BaseModel):
     changed_count: int = 0
     unchanged_count: int = 0
     recounted_count: int = 0  # unchanged books whose count is worth remembering
+    linked_count: int = 0  # unchanged books with a link to a cover, or an old address
     remark_count: int = 0
     overtaken_count: int = 0  # books that someone added, counted or deleted after the preview
     added: list[Entry] = []

@@ -13,7 +13,7 @@ from ordering.catalog.importing.columns import Columns, attribute_pairs, program
 from ordering.catalog.importing.errors import BadCell, BadRow
 from ordering.catalog.importing.files.tables import Row, Table
 from ordering.catalog.importing.names import FIELDS, LIBRARYTHING, OWN_EXPORT
-from ordering.catalog.importing.reading import cells, codes, numbers
+from ordering.catalog.importing.reading import cells, codes, links, numbers
 from ordering.catalog.importing.reading.amounts import Amounts
 from ordering.catalog.importing.reading.variants import Texts, Variants
 from ordering.catalog.importing.text import one_line, paragraphs, without_entities, without_html
@@ -31,8 +31,10 @@ SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0]+[!?]|#+)")
 UNDECODED = re.compile("[\udc80-\udcff]")
 PRICES = ("price", "sale_price", "former_price")
 PAIRED = ("attribute", "attribute_value")
+OF_VARIANTS = {"handle", "kind", "product_id", "variant", "variant_image", *PAIRED}
 # Other columns repeat a few values all the way down.
 VARIED = {"sku", "isbn", "barcode", "title", "authors", "description", "product_id", "count_mark"}
+VARIED |= {"image_link", "variant_image"}
 LENGTHS = {
     field.name: length
     for field in Book._meta.get_fields()
@@ -48,7 +50,7 @@ class RowReader:
         self.program = program_of(self.header)
         self.variants = Variants(self.program)
         self.attributes = attribute_pairs(self.header, columns)
-        self.has_variants = not columns.keys().isdisjoint({"handle", "kind", "variant", *PAIRED})
+        self.has_variants = not columns.keys().isdisjoint(OF_VARIANTS)
         self.tidiers = [
             (name, at, _remembering(name, partial(self._tidy, name)))
             for name, positions in columns.items()
@@ -90,6 +92,7 @@ class RowReader:
             "category": cells.category_paths,
             "condition": cells.any_condition,
             "goods": cells.goods,
+            "image_link": links.image,
             "listed": lambda text: all(map(cells.yes_or_no, text.split("; "))),
             "hidden": cells.yes_or_no,
         }

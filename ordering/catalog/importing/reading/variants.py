@@ -4,13 +4,13 @@ Each variant is a book. It takes from its product whatever its own row leaves em
 """
 
 from ordering.catalog.importing.columns import field_named
-from ordering.catalog.importing.names import WOOCOMMERCE, Program
-from ordering.catalog.importing.reading import cells
+from ordering.catalog.importing.names import SHOPIFY, WOOCOMMERCE, Program
+from ordering.catalog.importing.reading import cells, links
 from ordering.catalog.search.words import fold
 
 Texts = dict[str, str]
 
-NOT_INHERITED = {"sku", "isbn", "barcode", "stock", "variant", "kind"} | {
+NOT_INHERITED = {"sku", "isbn", "barcode", "stock", "variant", "variant_image", "kind"} | {
     *("price", "sale_price", "former_price", "sale_from", "sale_until")
 }
 # An attribute such as "Author" counts as a column of that name, for these fields.
@@ -25,6 +25,8 @@ class Variants:
 
     def __init__(self, program: Program) -> None:
         self.is_woocommerce = program is WOOCOMMERCE
+        self.is_shopify = program is SHOPIFY
+        self.addresses = links.WooCommerceAddresses()
         self.products: dict[str, Texts] = {}
         self.names: list[str] = []  # Shopify names the options on a product's first row only
 
@@ -41,11 +43,19 @@ class Variants:
         options = [value for _name, value in attributes if value]
         if "handle" in texts and not self._join_by_handle(texts, options):
             return False
+        if "variant_image" in texts:
+            texts["image_link"] = texts.pop("variant_image")
         _name_variant(texts, texts["variant"].split("; ") if "variant" in texts else options)
         return True
 
     def _join_by_parent(self, texts: Texts) -> bool:
         kind = texts.get("kind", "")
+        if not kind.startswith("variation"):
+            texts["old_addresses"] = self.addresses.of(
+                name=texts.get("title", ""),
+                id=texts.get("product_id", ""),
+                sku=texts.get("sku", ""),
+            )
         if product := self.products.get(texts.get("handle", "")):
             if "listed" in texts and "listed" in product:  # a hidden product hides its variations
                 texts["listed"] += f"; {product['listed']}"
@@ -59,12 +69,15 @@ class Variants:
         return not kind.startswith(("variable", "grouped"))
 
     def _join_by_handle(self, texts: Texts, options: list[str]) -> bool:
+        if self.is_shopify:
+            texts["old_addresses"] = links.shopify_addresses(texts["handle"])
         if "title" in texts:
             self.products = {texts["handle"]: dict(texts)}
         elif not options and not texts.keys() & {"sku", "barcode", "price", "variant"}:
             return False
-        else:
-            _inherit(texts, self.products.get(texts["handle"], {}))
+        elif product := self.products.get(texts["handle"]):
+            texts.pop("image_link", None)  # the product's next picture, not this variant's
+            _inherit(texts, product)
         return True
 
 
