@@ -13,7 +13,8 @@ from ordering.orders import states
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import Order
 from ordering.orders.transactions import atomic_with_retry
-from ordering.payments import refunds, selecting
+from ordering.payments import refunds
+from ordering.payments.refunds import selecting
 
 
 @atomic_with_retry

@@ -13,7 +13,7 @@ from ordering.orders import states
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import FULFILLED, Order, Status
 from ordering.orders.transactions import atomic_with_retry
-from ordering.payments import selecting
+from ordering.payments.refunds import selecting
 
 # Until it is packed, the buyer can simply cancel.
 RETURNABLE = (Status.PACKED, *FULFILLED)

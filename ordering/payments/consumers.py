@@ -7,10 +7,11 @@ from typing import Any
 
 import outbox
 from ordering import events
-from ordering.payments import comparing, differences, reconciling, refunds, webhooks
+from ordering.payments import differences, reconciling, refunds, webhooks
 from ordering.payments.commands import command_for, name_for
 from ordering.payments.providers import all_providers, get_provider
 from ordering.payments.providers.interface import OutcomeUnknown, PaymentNotFound, Provider
+from ordering.payments.refunds import comparing
 
 
 @contextmanager

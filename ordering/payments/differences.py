@@ -8,10 +8,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from ordering.orders.models import CARD_UNSETTLED
-from ordering.payments import charging, comparing
+from ordering.payments import charging
 from ordering.payments.models import Comparison, Difference, Payment, Refund
 from ordering.payments.providers.interface import Provider, RequestRejected
 from ordering.payments.providers.records import Charge, ProviderRefund
+from ordering.payments.refunds import comparing
 
 FIRST_LOOK_BACK = timedelta(days=7)
 # A payment is listed by when it was opened, which can be long before it succeeds.

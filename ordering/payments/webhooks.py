@@ -7,11 +7,12 @@ from django.db import transaction
 import outbox
 from ordering import events
 from ordering.orders.models import Order
-from ordering.payments import charging, comparing
+from ordering.payments import charging
 from ordering.payments.commands import command_for
 from ordering.payments.models import Payment
 from ordering.payments.providers import get_provider
 from ordering.payments.providers.interface import Provider
+from ordering.payments.refunds import comparing
 
 
 def receive(provider: Provider, body: bytes, headers: Mapping[str, str]) -> None:

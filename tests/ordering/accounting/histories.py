@@ -15,9 +15,10 @@ from ordering.checkout.errors import CheckoutError
 from ordering.fulfilment import dropping, steps
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import Order
-from ordering.payments import comparing, refunds
+from ordering.payments import refunds
 from ordering.payments.models import Refund
 from ordering.payments.providers import get_provider
+from ordering.payments.refunds import comparing
 from ordering.pricing.models import DiscountCode
 from tests.support.shop import VISA, make_book, make_shop, place_order
 

@@ -15,10 +15,11 @@ from bookstore.operations.figures import problems
 from ordering import events
 from ordering.fulfilment import steps
 from ordering.orders.errors import StepRefused
-from ordering.payments import attention, comparing, refunds, tasks
+from ordering.payments import attention, refunds, tasks
 from ordering.payments.models import Refund
 from ordering.payments.providers.records import ProviderRefund
 from ordering.payments.providers.stripe.provider import Stripe
+from ordering.payments.refunds import comparing
 from outbox import testing
 from tests.support.shop import (
     VISA,

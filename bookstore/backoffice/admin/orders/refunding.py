@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy
 from ordering.accounting.parts import DELIVERY
 from ordering.fulfilment import dropping, returns
 from ordering.orders.models import FULFILLED, UNDELIVERED, Order
-from ordering.payments import refunds, selecting
+from ordering.payments import refunds
+from ordering.payments.refunds import selecting
 from ordering.shop.fields import MoneyFormField
 from ordering.shop.money import decimal_places, format_money
 

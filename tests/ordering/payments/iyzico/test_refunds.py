@@ -8,10 +8,11 @@ import pytest
 import time_machine
 
 from bookstore.sandbox.provider.iyzico.payments import NOT_REFUNDABLE
-from ordering.payments import attention, comparing, refunds
+from ordering.payments import attention, refunds
 from ordering.payments.providers import get_provider
 from ordering.payments.providers.iyzico import client
 from ordering.payments.providers.iyzico.provider import Iyzico
+from ordering.payments.refunds import comparing
 from outbox import testing
 from tests.support.shop import at_once, place_order, settle_payments, status
 from tests.support.staff import step

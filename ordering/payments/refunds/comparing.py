@@ -10,10 +10,11 @@ from ordering.accounting import journal
 from ordering.orders import states
 from ordering.orders.models import UNDELIVERED, CancelReason, Order
 from ordering.orders.transactions import atomic_with_retry
-from ordering.payments import attention, ledger
+from ordering.payments import attention
 from ordering.payments.models import Dispute, Payment, Refund
 from ordering.payments.providers.interface import PaymentNotFound, Provider
 from ordering.payments.providers.records import ProviderDispute, ProviderRefund
+from ordering.payments.refunds import ledger
 
 log = logging.getLogger(__name__)
 

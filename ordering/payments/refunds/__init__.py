@@ -17,7 +17,6 @@ from ordering.orders import states
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import FULFILLED, UNDELIVERED, CancelReason, Order
 from ordering.orders.transactions import atomic_with_retry
-from ordering.payments import comparing, ledger, selecting
 from ordering.payments.commands import command_for
 from ordering.payments.models import Payment, Refund
 from ordering.payments.providers import get_provider
@@ -28,6 +27,7 @@ from ordering.payments.providers.interface import (
     Provider,
     RequestRejected,
 )
+from ordering.payments.refunds import comparing, ledger, selecting
 from ordering.payments.web import from_the_web
 from ordering.pricing.options import PaymentMethod
 from ordering.shop.money import format_money
