@@ -7,7 +7,7 @@ from typing import IO
 
 from django.db import connection, transaction
 
-from ordering.catalog import editions
+from ordering.catalog import editions, old_links
 from ordering.catalog.models import Book
 from ordering.catalog.search.indexing import SEARCHED, index_book, index_books
 
@@ -138,6 +138,7 @@ def merge(staged: IO[str], *, source: str, by: str = "") -> int:
         cursor.execute(ADD, [newest_book])
         applied = cursor.rowcount
         index_books(TO_INDEX)
+        old_links.remember(LINKS)
         cursor.execute("DELETE FROM staged WHERE only_links")
         applied += cursor.rowcount
         cursor.execute(EDITED_SINCE)
