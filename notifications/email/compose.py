@@ -17,7 +17,9 @@ class _Email(EmailMultiAlternatives):
     def message(self, **options: Any) -> Any:
         # Left to choose a boundary, Python compiles a regular expression for every email.
         message = super().message(**options)
-        message.set_boundary(uuid4().hex)
+        for part in message.walk():
+            if part.is_multipart():
+                part.set_boundary(uuid4().hex)
         return message
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from ordering import events
+from ordering import events, rows
 from ordering.catalog import stock
 from ordering.checkout import paperwork
 from ordering.checkout.errors import Invalid, NotForSale, OutOfStock, TotalChanged
@@ -135,7 +135,7 @@ def save(
 ) -> Order:
     terms, billing = paperwork.accepted_terms(request), paperwork.billing_details(request)
     now = timezone.now()
-    order = Order.objects.create(
+    order = Order(
         key=key,
         fingerprint=fingerprint,
         correlation_id=correlation_id(),
@@ -168,7 +168,8 @@ def save(
         high_value=quote.total > shop.flag_above,
         **_first_state(shop, request.payment.method, quote.total, now),
     )
-    OrderLine.objects.bulk_create(
+    rows.insert([order])
+    lines = [
         OrderLine(
             order_id=order.pk,
             book_id=book.book_id,
@@ -185,7 +186,8 @@ def save(
             tax=charge.tax,
         )
         for book, charge in zip(books, quote.books, strict=True)
-    )
+    ]
+    rows.insert(lines)
     if billing:
         BillingDetails.objects.create(order=order, **billing)
     keep_details(order, terms, shop)

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from ordering import rows
 from ordering.orders.models import Order
 
 
@@ -38,8 +39,8 @@ class Version(models.Model):
     @classmethod
     def current(cls, *, texts: bool = True) -> "Version":
         """Until the owner writes a page, an unsaved version 0 that has none."""
-        versions = cls.objects.all() if texts else cls.objects.defer("texts")
-        return versions.last() or cls(0, hashlib.sha256().hexdigest(), {})
+        latest = rows.select(cls, "ORDER BY number DESC LIMIT 1", defer=() if texts else ("texts",))
+        return latest[0] if latest else cls(0, hashlib.sha256().hexdigest(), {})
 
     @classmethod
     def publish(cls, number: int, texts: dict[str, dict[str, str]], used: list[str]) -> "Version":

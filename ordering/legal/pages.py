@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils import translation
 
+from ordering import rows
 from ordering.legal import placeholders
 from ordering.legal.models import FilledIn, Page, Version
 from ordering.legal.placeholders import LABELS, PATTERN, PERSONAL
@@ -55,12 +55,12 @@ def keep_details(order: Order, version: Version, shop: Shop) -> None:
 
 
 def has_accepted(order: Order) -> bool:
-    return _version_of(order).exists()
+    return _version_of(order, defer=("texts",)) is not None
 
 
 def accepted_by(order: Order, *, personal: bool = True) -> Accepted | None:
     """None if the shop had no pages then, or changed its terms before it kept versions."""
-    if (version := _version_of(order).first()) is None:
+    if (version := _version_of(order)) is None:
         return None
     details = {}
     if version.placeholders and (kept := FilledIn.objects.filter(order=order).first()):
@@ -73,5 +73,6 @@ def erase_details(orders: list[Order]) -> None:
     FilledIn.objects.filter(order__in=orders).update(personal={})
 
 
-def _version_of(order: Order) -> QuerySet[Version]:
-    return Version.objects.filter(digest=order.terms_digest).exclude(texts={})
+def _version_of(order: Order, defer: tuple[str, ...] = ()) -> Version | None:
+    clauses = "WHERE digest = %s AND texts <> '{}'"
+    return next(iter(rows.select(Version, clauses, order.terms_digest, defer=defer)), None)

@@ -35,8 +35,12 @@ LABELS = {
 
 def fill(text: str, details: Mapping[str, str]) -> str:
     """A placeholder that `details` lacks says, in brackets, what it stands for."""
-    known = {name: f"[{label}]" for name, label in LABELS.items()} | dict(details)
-    return PATTERN.sub(lambda found: known.get(found[1], found[0]), text)
+
+    def detail(found: re.Match[str]) -> str:
+        name = found[1]
+        return details.get(name, f"[{LABELS[name]}]" if name in LABELS else found[0])
+
+    return PATTERN.sub(detail, text)
 
 
 def of_shop(shop: Shop) -> dict[str, str]:

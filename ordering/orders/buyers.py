@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ordering import rows
 from ordering.orders.models import Order
 
 
@@ -19,7 +20,7 @@ class Buyer:
 
 def find_buyer(number: str) -> Buyer | None:
     """The buyer of this order, or None once they have been erased."""
-    order = next(iter(Order.objects.filter(number=number)), None)
+    order = next(iter(rows.select(Order, "WHERE number = %s", number)), None)
     if order is None or order.erased_at:
         return None
     return Buyer(order.name, order.email, order.language, order.phone if order.sms else "", order)

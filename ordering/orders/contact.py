@@ -7,7 +7,7 @@ import re
 import stringprep
 import unicodedata
 from collections.abc import Sequence, Set
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import email_validator
@@ -40,6 +40,7 @@ def visible(text: str) -> str:
     ).strip()
 
 
+@lru_cache(maxsize=32)  # The check is slow, and an order or an email asks for it several times.
 def clean_email(typed: str) -> str:
     """The address in ASCII, so that no mail library can send it to another domain.
 

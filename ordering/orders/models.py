@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from ordering import rows
 from ordering.catalog.models import Book, Condition, offer_name
 from ordering.orders.contact import stored_email
 from ordering.pricing.options import PAID_AT_HANDOVER, DeliveryKind, PaymentMethod
@@ -239,6 +240,9 @@ class Order(models.Model):
     def is_disputed(self) -> bool:
         by_card = self.payment_method == PaymentMethod.CARD
         return by_card and Order.objects.filter(DISPUTED, pk=self.pk).exists()
+
+    def read_lines(self) -> list["OrderLine"]:
+        return rows.select(OrderLine, "WHERE order_id = %s ORDER BY id", self.pk)
 
     def awaits_copies(self) -> bool:
         return OrderLine.objects.waiting().filter(order=self).exists()

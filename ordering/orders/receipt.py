@@ -31,7 +31,7 @@ class Receipt:
 
 def receipt_of(order: Order, shop: Shop) -> Receipt:
     money = partial(format_money, currency=order.currency)
-    lines = OrderLine.objects.filter(order_id=order.pk)
+    lines = order.read_lines()
     items = [(_line_name(line), money(line.total)) for line in lines]
     books = [name for name, _amount in items]
     items.append(

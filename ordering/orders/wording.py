@@ -205,7 +205,7 @@ def _facts(status: str, order: Order, shop: Shop) -> list[Row]:
 
 
 def _waiting_for(order: Order) -> Iterator[str]:
-    lines = order.lines.waiting()
+    lines = [line for line in order.read_lines() if line.awaited]
     yield from (release_notice(line.title, line.release_date) for line in lines)
     if lines:
         yield _(

@@ -13,6 +13,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from ordering import rows
 from ordering.shop.countries import by_country, require_own_countries, validate_countries
 from ordering.shop.fields import MoneyField, RateField, WeightPricesField
 
@@ -177,17 +178,17 @@ class Shop(Postage, TaxRates):
     @classmethod
     def current(cls) -> "Shop":
         """The settings as they are now; the defaults, unsaved, until the owner saves some."""
-        return next(iter(cls.objects.all()), None) or cls()
+        return next(iter(rows.select(cls, "")), None) or cls()
 
     @cached_property
     def zones(self) -> dict[str, Postage]:
         """By the code of each country that the shop delivers to."""
-        return by_country([self, *Zone.objects.order_by("pk")])
+        return by_country([self, *rows.select(Zone, "ORDER BY id")])
 
     @cached_property
     def taxes_abroad(self) -> dict[str, "CountryTax"]:
         """By the code of each country that has rates of its own."""
-        return by_country(list(CountryTax.objects.order_by("pk")))
+        return by_country(rows.select(CountryTax, "ORDER BY id"))
 
 
 class Zone(Postage):

@@ -71,7 +71,8 @@ def _style(currency: str, locale: str) -> Locale:
 
 def share(amount: int, part: int | Decimal, whole: int | Decimal) -> int:
     """`amount` * `part` / `whole`, exactly, then rounded half up."""
-    return rounded(amount * Fraction(part) / Fraction(whole))
+    (a, b), (c, d) = part.as_integer_ratio(), whole.as_integer_ratio()
+    return rounded(Fraction(amount * a * d, b * c))
 
 
 def rounded(exact: Fraction) -> int:
