@@ -6,6 +6,7 @@ from bookstore.storefront.views import (
     books,
     cart,
     checkout,
+    covers,
     crawlers,
     delivery,
     documents,
@@ -21,7 +22,8 @@ app_name = "storefront"
 urlpatterns = [
     path("", books.books, name="books"),
     path("books/<int:pk>/<str:slug>/", book.book, name="book"),
-    path("covers/<int:pk>/<slug:version>", books.cover, name="cover"),
+    path("covers/<int:pk>/<slug:version>", covers.cover, name="cover"),
+    path("covers/<int:pk>/<slug:version>/small", covers.cover, {"small": True}, name="small_cover"),
     path("authors/", books.authors, name="authors"),
     path("categories/", books.categories, name="categories"),
     path("cart/", cart.show, name="cart"),

@@ -1,4 +1,7 @@
-"""An edition's offers, new and used, are the books that share `Book.edition`. One of them leads."""
+"""An edition's offers, new and used, are the books that share `Book.edition`.
+
+One of them leads, and one lends its cover to those without.
+"""
 
 from django.db import connection, transaction
 
@@ -6,17 +9,22 @@ from django.db import connection, transaction
 LOCK = """
 SELECT id FROM catalog_book WHERE edition IN (
     SELECT edition FROM catalog_book WHERE %(all)s OR edition = ANY(%(editions)s::text[])
-    GROUP BY edition HAVING count(*) > 1 OR NOT bool_and(leads)
+    GROUP BY edition HAVING count(*) > 1 OR NOT bool_and(leads AND edition_cover = '')
 ) ORDER BY id FOR NO KEY UPDATE
 """
-# Stock has no say, so that a sale never changes which offer leads.
+# Stock has no say, so that a sale never changes which offer leads. A photo of a used copy is
+# not lent to a new one.
 CHOOSE = """
-UPDATE catalog_book book SET leads = ranked.leads FROM (
+UPDATE catalog_book book SET leads = ranked.leads, edition_cover = ranked.cover FROM (
     SELECT id, 1 = row_number() OVER (
         PARTITION BY edition ORDER BY NOT listed, price IS NULL, condition <> 'new', id
-    ) AS leads
+    ) AS leads,
+    CASE WHEN cover_version = '' AND (condition <> 'new' OR first_value(condition) OVER w = 'new')
+        THEN first_value(cover_version) OVER w ELSE '' END AS cover
     FROM catalog_book WHERE id = ANY(%s::bigint[])
-) ranked WHERE book.id = ranked.id AND book.leads <> ranked.leads
+    WINDOW w AS (PARTITION BY edition ORDER BY cover_version = '', condition <> 'new', id)
+) ranked
+WHERE book.id = ranked.id AND (book.leads, book.edition_cover) <> (ranked.leads, ranked.cover)
 """
 
 

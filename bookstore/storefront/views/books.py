@@ -4,14 +4,12 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from bookstore.storefront.pages import page
 from ordering.catalog import browse
 from ordering.catalog.browse import search
 from ordering.catalog.categories import name, parent, trail
-from ordering.catalog.models import Cover
 from ordering.catalog.search.matching import MAX_RESULTS
 
 CATEGORY_LINKS = 12
@@ -62,10 +60,3 @@ def _index(
 ) -> HttpResponse:
     found = Paginator(names, NAMES_PER_PAGE).get_page(request.GET.get("page"))
     return page(request, "index", {**context, "by": by, "found": found})
-
-
-@require_safe
-def cover(request: HttpRequest, pk: int, version: str) -> HttpResponse:
-    cover = get_object_or_404(Cover, book=pk, book__cover_version=version)
-    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return HttpResponse(cover.image, content_type=cover.content_type, headers=headers)

@@ -19,7 +19,7 @@ from bookstore.backoffice.admin.catalog.book_form import (
 )
 from bookstore.backoffice.rendering import page
 from ordering.catalog import covers, editing, stock
-from ordering.catalog.models import Book, Condition, Cover
+from ordering.catalog.models import Book, Condition
 
 
 @transaction.atomic
@@ -34,9 +34,8 @@ def add_used_copy(request: HttpRequest, pk: int) -> HttpResponse:
     form.save()
     given, user = form.cleaned_data, request.user
     stock.correct(copy.pk, change=given["copies"], reason="First stock", by=user.get_username())
-    cover = Cover.objects.filter(book=book).values_list("image", flat=True).first()
-    if picture := given["picture"] or cover:
-        covers.set_cover(copy, bytes(picture))
+    if given["picture"]:
+        covers.set_cover(copy, given["picture"])
     assert user.pk is not None
     LogEntry.objects.log_actions(user.pk, [copy], ADDITION, [{"added": {}}], single_object=True)
     messages.success(request, _("The used copy is on sale as %(sku)s.") % {"sku": copy.sku})

@@ -94,8 +94,8 @@ class BookAdmin(admin.ModelAdmin):
         if obj and not self.has_change_permission(request, obj):
             return [(None, {"fields": (*DETAILS, *CONDITION, "shown_price", "stock", "held")})]
         counts = ("stock", "held", "other_offers") if obj else ("copies",)
-        has_cover = obj and obj.cover_version
-        cover = ("current_cover", "picture", "remove_picture") if has_cover else ("picture",)
+        shown = ("current_cover",) if obj and covers.url(obj) else ()
+        cover = (*shown, "picture", *(("remove_picture",) if obj and obj.cover_version else ()))
         taken = ("preordered", "awaited") if obj and obj.preordered else ()
 
         def folded(title: Any, *fields: str) -> Any:
@@ -168,9 +168,8 @@ class BookAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("cover"))
     def thumbnail(self, book: Book) -> str:
-        if not book.cover_version:
+        if not (url := covers.url(book, small=True)):
             return mark_safe('<span class="thumbnail"></span>')
-        url = reverse("storefront:cover", args=[book.pk, book.cover_version])
         return format_html('<img class="thumbnail" src="{}" alt="" loading="lazy">', url)
 
     @admin.display(description=_("other offers"))
@@ -196,8 +195,7 @@ class BookAdmin(admin.ModelAdmin):
 
     @admin.display(description="cover")
     def current_cover(self, book: Book) -> str:
-        url = reverse("storefront:cover", args=[book.pk, book.cover_version])
-        return format_html('<img src="{}" alt="The cover" height="180">', url)
+        return format_html('<img src="{}" alt="" height="180">', covers.url(book, small=True))
 
     @admin.action(description="Show in the shop", permissions=["change"])
     def show(self, request: HttpRequest, books: QuerySet[Book]) -> None:

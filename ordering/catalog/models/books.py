@@ -45,22 +45,22 @@ def _text(name: Any, length: int, **options: Any) -> "models.CharField[str, str]
 class Book(models.Model):
     """One offer of an edition, with its own SKU, price and stock."""
 
-    sku = models.CharField(
-        "SKU", max_length=64, unique=True, db_collation="C", help_text="Your code for this book."
-    )
+    sku = models.CharField(_("SKU"), max_length=64, unique=True, db_collation="C")
     isbn = models.CharField("ISBN", max_length=13, blank=True, db_collation="C")
-    title = models.CharField(max_length=500)
-    authors = models.CharField(max_length=2000, blank=True)
+    title = models.CharField(_("title"), max_length=500)
+    authors = models.CharField(_("authors"), max_length=2000, blank=True)
     translator = _text(_("translator"), 500)
-    publisher = models.CharField(max_length=300, blank=True)
-    year = models.SmallIntegerField(null=True, blank=True)
+    publisher = models.CharField(_("publisher"), max_length=300, blank=True)
+    year = models.SmallIntegerField(_("year"), null=True, blank=True)
     language = _text(_("language"), 100)  # a code such as "tr", or else any text
     binding = _text(_("binding"), 100)  # "paperback", "hardback", or else any text
     pages = models.PositiveIntegerField(_("pages"), null=True, blank=True)
     weight = models.PositiveIntegerField(_("weight in grams"), null=True, blank=True)
     # Paths, each after those above it, as `ordering.catalog.categories` makes them.
-    categories = ArrayField(models.TextField(), blank=True, default=list, db_default=[])
-    description = models.TextField(max_length=20_000, blank=True)
+    categories = ArrayField(
+        models.TextField(), verbose_name=_("categories"), blank=True, default=list, db_default=[]
+    )
+    description = models.TextField(_("description"), max_length=20_000, blank=True)
 
     condition = models.CharField(
         _("condition"), max_length=10, choices=Condition, default="new", db_default="new"
@@ -77,21 +77,21 @@ class Book(models.Model):
     leads = models.BooleanField(default=True, db_default=True, editable=False)
 
     # In minor units of settings.CURRENCY. A book without a price is shown but not sold.
-    price = models.PositiveIntegerField(null=True, blank=True)
+    price = models.PositiveIntegerField(_("price"), null=True, blank=True)
     sale_price = models.PositiveIntegerField(_("sale price"), null=True, blank=True)
     sale_from = models.DateField(_("first day of the sale"), null=True, blank=True)
     sale_until = models.DateField(_("last day of the sale"), null=True, blank=True)
     goods = models.CharField(
         _("taxed as"), max_length=20, choices=Goods, default="books", db_default="books"
     )
-    listed = models.BooleanField("shown in the shop", default=True, db_default=True)
+    listed = models.BooleanField(_("shown in the shop"), default=True, db_default=True)
     release_date = models.DateField(_("release date"), null=True, blank=True)
     preorder_quota = models.PositiveIntegerField(_("pre-order quota"), null=True, blank=True)
 
     # The counts change only through `ordering.catalog.stock` and imports. None is indexed,
     # so that a sale rewrites no index entry.
-    stock = models.PositiveIntegerField("free to sell", default=0)
-    held = models.PositiveIntegerField("held for orders", default=0, db_default=0)
+    stock = models.PositiveIntegerField(_("free to sell"), default=0)
+    held = models.PositiveIntegerField(_("held for orders"), default=0, db_default=0)
     # What pre-orders have taken of the quota, and how much of that has yet to come from `stock`.
     preordered = models.PositiveIntegerField(_("pre-ordered"), default=0, db_default=0)
     awaited = models.PositiveIntegerField(_("owed to pre-orders"), default=0, db_default=0)
@@ -101,9 +101,12 @@ class Book(models.Model):
     times_counted = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # Empty without an uploaded cover. It changes with the image, so a URL may be cached for good.
     cover_version = models.CharField(max_length=16, blank=True, db_default="", editable=False)
+    # The version of the cover that it shows for want of its own. `editions.choose_leads` sets it.
+    edition_cover = _text("edition's cover", 16, editable=False)
     sort_title = models.CharField(max_length=100, db_collation="C", editable=False)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("book"), _("books")
         indexes = (
             # Browsing in title order, and searching for the start of a title.
             models.Index(
@@ -248,54 +251,20 @@ class OldLink(models.Model):
         return self.address
 
 
-class Cover(models.Model):
-    book = models.OneToOneField(Book, models.CASCADE, primary_key=True, related_name="cover")
-    image = models.BinaryField()
-    content_type = models.CharField(max_length=40)
-
-    def __str__(self) -> str:
-        return f"Cover of book {self.pk}"
-
-
 class StockChange(models.Model):
     """A change of stock other than by an online sale: the history that the owner reads."""
 
-    book = models.ForeignKey(Book, models.CASCADE, related_name="stock_changes")
-    time = models.DateTimeField(db_default=Now())
-    change = models.IntegerField()
-    stock_after = models.PositiveIntegerField("free to sell afterwards")
-    reason = models.CharField(max_length=300)
-    by = models.CharField(max_length=150, blank=True)
+    book = models.ForeignKey(
+        Book, models.CASCADE, related_name="stock_changes", verbose_name=_("book")
+    )
+    time = models.DateTimeField(_("time"), db_default=Now())
+    change = models.IntegerField(_("change in copies"))
+    stock_after = models.PositiveIntegerField(_("free to sell afterwards"))
+    reason = models.CharField(_("reason"), max_length=300)
+    by = models.CharField(_("changed by"), max_length=150, blank=True)
 
     class Meta:
-        verbose_name_plural = "stock history"
+        verbose_name, verbose_name_plural = _("stock change"), _("stock history")
 
     def __str__(self) -> str:
         return f"{self.change:+}: {self.reason}"
-
-
-class Import(models.Model):
-    """A file uploaded in the admin. See `ordering.catalog.importing.jobs`."""
-
-    class State(models.TextChoices):
-        READING = "reading", "Being read"
-        PREVIEWED = "previewed", "Waiting for you to confirm"
-        REFUSED = "refused", "Could not be read"
-        IMPORTING = "importing", "Being imported"
-        DONE = "done", "Imported"
-
-    name = models.CharField("file", max_length=255)
-    # These three are emptied once it is imported.
-    data = models.BinaryField()
-    shelves = models.JSONField(default=dict, db_default={})  # each book's copies at the upload
-    staged = models.BinaryField(db_default=b"")  # what the preview showed, for `merging.merge`
-    shape = _text("shape", 32)  # of a file whose columns were corrected
-    options = models.JSONField(default=dict)
-    report = models.JSONField(default=dict)
-    state = models.CharField(max_length=10, choices=State, default=State.READING)
-    percent = models.PositiveSmallIntegerField(default=0)
-    by = models.CharField(max_length=150, blank=True)
-    created_at = models.DateTimeField("uploaded", db_default=Now())
-
-    def __str__(self) -> str:
-        return self.name

@@ -1,0 +1,43 @@
+from ordering.catalog.models.books import (
+    MAX_COPIES,
+    MAX_PAGES,
+    MAX_PRICE,
+    MAX_WEIGHT,
+    Book,
+    Condition,
+    Goods,
+    OldLink,
+    SearchEntry,
+    StockChange,
+    Word,
+    can_be_ordered,
+    current_price,
+    offer_name,
+    sort_title,
+)
+from ordering.catalog.models.covers import Cover, CoverArchive, CoverFile, CoverLink, CoverState
+from ordering.catalog.models.imports import Import
+
+__all__ = [
+    "MAX_PRICE",
+    "MAX_COPIES",
+    "MAX_WEIGHT",
+    "MAX_PAGES",
+    "Condition",
+    "Goods",
+    "Book",
+    "offer_name",
+    "current_price",
+    "can_be_ordered",
+    "sort_title",
+    "SearchEntry",
+    "Word",
+    "OldLink",
+    "StockChange",
+    "Cover",
+    "CoverArchive",
+    "CoverFile",
+    "CoverLink",
+    "CoverState",
+    "Import",
+]
