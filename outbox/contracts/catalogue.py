@@ -2,20 +2,23 @@
 
 import inspect
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
 from outbox.consumers import Consumer, consumers
 from outbox.contracts.publishers import publishers
-from outbox.messages import FOREVER, Command, Envelope, Payload, every_class
+from outbox.messages import DEFAULT_KEEP, FOREVER, Command, Envelope, Payload, every_class
 
 ELSEWHERE = "elsewhere"
-PAGE_HEAD = """# Event catalogue
+PAGE_HEAD = f"""# Event catalogue
 
 Every message, with its publisher, its consumers and its fields. `manage.py outbox_catalogue`
 writes this page and [asyncapi.json](asyncapi.json) from the code.
-"""
+
+Unless it says otherwise, a message has its type as its topic, requires all its fields, and is kept
+for {DEFAULT_KEEP.days} days. One that no code here names is "from {ELSEWHERE}"."""
 
 
 @dataclass(frozen=True)
@@ -68,22 +71,46 @@ def _days(seconds: float) -> str:
 
 
 def page() -> str:
-    lines = [PAGE_HEAD, "| message | kind | publisher | consumers |", "| --- | --- | --- | --- |"]
-    catalogue = entries()
-    for entry in catalogue:
-        link = f"[{entry.type} v{entry.version}](#{entry.type.replace('.', '')}-v{entry.version})"
-        heard_by = ", ".join(f"`{consumer.name}`" for consumer in entry.consumers) or "none"
-        made_by = ", ".join(f"`{name}`" for name in entry.publishers) or ELSEWHERE
-        lines.append(f"| {link} | {entry.kind} | {made_by} | {heard_by} |")
-    for entry in catalogue:
-        about = f"{entry.summary} Topic: `{entry.topic}`. Kept: {entry.retention}."
-        lines += ["", f"## {entry.type} v{entry.version}", "", about.strip(), ""]
-        schema = entry.schema
-        lines += ["| field | type | required |", "| --- | --- | --- |"]
-        for name, field in schema.get("properties", {}).items():
-            required = "yes" if name in schema.get("required", ()) else "no"
-            lines.append(f"| `{name}` | {_describe(field, schema.get('$defs', {}))} | {required} |")
-    return "\n".join(lines) + "\n"
+    """A section for each first word of the types. What its messages share is said once."""
+    paragraphs = [PAGE_HEAD]
+    for word, members in groupby(entries(), key=lambda entry: entry.type.partition(".")[0]):
+        family = list(members)
+        shared = _shared(family) if len(family) > 1 else []
+        paragraphs.append(f"## {word}")
+        if shared:
+            paragraphs.append(f"All of these have:\n\n{_bullets(shared)}")
+        for entry in family:
+            own = [detail for detail in _details(entry) if detail not in shared]
+            paragraphs += [f"### {entry.type} v{entry.version}", _about(entry), _bullets(own)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _about(entry: Entry) -> str:
+    made_by = ", ".join(f"`{name}`" for name in entry.publishers) or ELSEWHERE
+    heard_by = ", ".join(f"`{consumer.name}`" for consumer in entry.consumers) or "no consumer"
+    kept = "" if entry.cls.__kind__.keep == DEFAULT_KEEP else f" Kept {entry.retention}."
+    route = f"{entry.kind.capitalize()} from {made_by} to {heard_by}.{kept}"
+    return f"{entry.summary}\n\n{route}".strip()
+
+
+def _details(entry: Entry) -> list[str]:
+    """Its fields, and what they add to its topic."""
+    schema, details = entry.schema, []
+    for name, field in schema.get("properties", {}).items():
+        optional = "" if name in schema.get("required", ()) else ", optional"
+        details.append(f"`{name}`: {_describe(field, schema.get('$defs', {}))}{optional}")
+    if ending := entry.topic.removeprefix(entry.type):
+        details.append(f"a topic that ends in `{ending}`")
+    return details
+
+
+def _shared(family: list[Entry]) -> list[str]:
+    first, *others = map(_details, family)
+    return [detail for detail in first if all(detail in other for other in others)]
+
+
+def _bullets(items: list[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def _describe(field: dict[str, Any], definitions: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from outbox.messages.declarations import lossy_fields
 
+DEFAULT_KEEP = timedelta(days=7)
 FOREVER = timedelta.max
 DOTTED_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
@@ -57,7 +58,7 @@ class Payload(BaseModel):
         type: str = "",
         version: int = 1,
         route_by: tuple[str, ...] = (),
-        keep: timedelta = timedelta(days=7),
+        keep: timedelta = DEFAULT_KEEP,
         **unknown: Any,
     ) -> None:
         if unknown:

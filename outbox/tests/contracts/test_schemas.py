@@ -11,6 +11,7 @@ from pydantic import BaseModel, create_model
 
 import outbox
 from outbox import messages, testing
+from outbox.contracts import catalogue
 from outbox.models import Message
 from outbox.tests.notes import Posted, Written, effect, effects, write
 
@@ -156,9 +157,27 @@ def test_the_catalogue_lists_each_message_and_goes_stale_with_the_code(settings,
         call_command("outbox_catalogue", check=True)
     call_command("outbox_catalogue")
     text = page.read_text()
-    assert "| event | elsewhere | `courier` |" in text
-    assert "A note was written. Topic: `note.written`. Kept: 7 days." in text
-    assert "| `speed` | `standard` or `express` | yes |" in text
+    assert "Event from elsewhere to `courier`." in text
+    assert "### note.written v1\n\nA note was written.\n\nEvent from" in text
+    assert "- `speed`: `standard` or `express`\n" in text
+    assert "- a topic that ends in `.{speed}.{size}`\n" in text
     document = json.loads(page.with_name("asyncapi.json").read_text())
     assert document["channels"]["note.posted.v1"]["address"] == "note.posted.{speed}.{size}"
     assert document["operations"]["courier.receive.note.posted.v1"]["action"] == "receive"
+
+
+def test_the_catalogue_says_once_what_a_family_of_messages_shares():
+    class Lent(outbox.Event, type="loan.lent", keep=outbox.FOREVER):
+        card: str
+        days: int = 14
+
+    class Recall(outbox.Command, type="loan.recall"):
+        card: str
+        days: int
+
+    assert (
+        "## loan\n\nAll of these have:\n\n- `card`: string\n\n"
+        "### loan.lent v1\n\nEvent from elsewhere to no consumer. Kept for good.\n\n"
+        "- `days`: integer, optional\n\n"
+        "### loan.recall v1\n\nCommand from elsewhere to no consumer.\n\n- `days`: integer\n"
+    ) in catalogue.page()
