@@ -1,4 +1,8 @@
-"""Keeps a stack's processes running."""
+"""Keeps a stack's processes running.
+
+The tests and the drill must freeze and kill whole process trees, and nothing may outlive a killed
+`up`. supervisord does neither, so it would be a second mechanism beside this one.
+"""
 
 import signal
 import sys
