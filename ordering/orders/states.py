@@ -2,6 +2,7 @@
 
 Each runs in its caller's transaction, on an order that the caller has locked. Locks are taken in
 one sequence everywhere: the order, its books, its discount code, the key that publishing locks.
+Checkout alone starts with the books: its order is new, and one statement reserves and prices them.
 """
 
 from collections.abc import Mapping
