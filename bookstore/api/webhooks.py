@@ -9,6 +9,11 @@ from ordering.payments.providers.interface import RequestRejected
 
 router = Router()
 
+REFUSALS = {
+    "bad_signature": "The signature is missing, wrong or too old.",
+    "not_a_webhook": "The body is not an event of this provider's.",
+}
+
 
 @router.post("/webhooks/{provider}", url_name="webhook", include_in_schema=False)
 def provider_webhook(request: HttpRequest, provider: str) -> HttpResponse:
@@ -16,6 +21,6 @@ def provider_webhook(request: HttpRequest, provider: str) -> HttpResponse:
         raise Http404
     try:
         webhooks.receive(get_provider(provider), request.body, request.headers)
-    except RequestRejected:
-        return problem(400, "bad_signature", "The signature is missing, wrong or too old.")
+    except RequestRejected as refusal:
+        return problem(400, refusal.code, REFUSALS[refusal.code])
     return HttpResponse(status=204)

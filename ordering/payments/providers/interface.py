@@ -142,7 +142,7 @@ class Provider(ABC):
 
     @abstractmethod
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Notice:
-        """Calls nobody. Raises RequestRejected if the provider cannot have sent it."""
+        """Calls nobody. Raises RequestRejected with the code bad_signature or not_a_webhook."""
 
     def call(self, request: Callable[..., T], *args: Any) -> T:
         """Make one request, within the deadline and behind the circuit.

@@ -21,10 +21,11 @@ from outbox.bridges.kafka import avro_schemas
 from outbox.messages import Payload
 from outbox.outcomes import Never, ProviderDown
 
-FRAME = struct.Struct(">bI")
+FRAME = struct.Struct(">bi")
 # Seconds for each step of a request to the registry.
 TIMEOUT = 5
-NO_SUCH_SCHEMA = 40403
+# A registry's code, and that of confluent-kafka's mock://. A plain 404 means a wrong URL.
+NO_SUCH_SCHEMA = (40403, 40400)
 
 
 class Registry:
@@ -57,6 +58,9 @@ class Registry:
         if len(value) < FRAME.size or value[0] != 0:
             raise Unreadable("It is not Avro in Confluent's framing.")
         _, id = FRAME.unpack_from(value)
+        # A registry may refuse to look such an id up, which would pass for an outage without end.
+        if id < 0:
+            raise Unreadable("Its schema id is negative.")
         if id not in self._readers:
             self._readers[id] = self._fetch(id)
         try:
@@ -81,7 +85,7 @@ class Registry:
             try:
                 text = self.client.get_schema(id).schema_str
             except SchemaRegistryError as error:
-                if error.error_code == NO_SUCH_SCHEMA:
+                if error.error_code in NO_SUCH_SCHEMA:
                     raise Unreadable(f"The registry has no schema {id}.") from None
                 raise
         try:

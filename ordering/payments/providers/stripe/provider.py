@@ -204,13 +204,11 @@ class Stripe(Provider):
         if not secret or not signature.isascii():
             raise RequestRejected("bad_signature")
         try:
-            event = stripe.Webhook.construct_event(body, signature, secret)
+            fresh = stripe.Webhook.DEFAULT_TOLERANCE
+            stripe.WebhookSignature.verify_header(body, signature, secret, tolerance=fresh)
         except (ValueError, stripe.SignatureVerificationError):
             raise RequestRejected("bad_signature") from None
-        subject: Any = event.data.object
-        if event.type.startswith("payment_intent."):
-            return Notice(event.id, subject.id)
-        return Notice(event.id, getattr(subject, "payment_intent", None) or "", "refund")
+        return reading.notice(body)
 
     def _since(self, method: Callable[..., Any], since: datetime) -> Iterator[Any]:
         return self._pages(method, created={"gte": int(since.timestamp())})

@@ -1,8 +1,10 @@
 """What Stripe's objects, amounts and errors mean in the shop's terms."""
 
 from datetime import UTC, datetime
+from typing import Annotated
 
 import stripe
+from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 import outbox
 from ordering.payments.providers.interface import OutcomeUnknown, PaymentNotFound, RequestRejected
@@ -11,6 +13,7 @@ from ordering.payments.providers.records import (
     Charge,
     DisputeState,
     Intent,
+    Notice,
     ProviderDispute,
     ProviderRefund,
     RefundState,
@@ -141,3 +144,25 @@ def dispute(found: stripe.Dispute) -> ProviderDispute:
         respond_by=datetime.fromtimestamp(due_by, UTC) if due_by else None,
         refundable=found.is_charge_refundable,
     )
+
+
+Id = Annotated[str, Field(pattern=r"^[!-~]{1,255}$")]
+
+
+class Event(BaseModel):
+    """As much of a webhook as the shop reads."""
+
+    id: Id
+    type: str
+    subject: Id | None = Field(None, validation_alias=AliasPath("data", "object", "id"))
+    payment: Id | None = Field(None, validation_alias=AliasPath("data", "object", "payment_intent"))
+
+
+def notice(body: bytes) -> Notice:
+    try:
+        event = Event.model_validate_json(body)
+    except ValidationError:
+        raise RequestRejected("not_a_webhook") from None
+    if event.type.startswith("payment_intent."):
+        return Notice(event.id, event.subject or "")
+    return Notice(event.id, event.payment or "", "refund")
