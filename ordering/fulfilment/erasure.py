@@ -64,8 +64,7 @@ def finish_erasures() -> int:
 
 def owed(order: Order) -> int:
     """Refunds that have yet to reach the buyer."""
-    unmade = order.refunds.filter(state__in=("pending", "due", "failed"), resolved=False)
-    return min(sum(refund.owed for refund in unmade), order.total - order.refunded)
+    return min(order.refunds.owed(), order.total - order.refunded)
 
 
 def _needs_buyer(order: Order) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from django.db.models import F, Sum
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
@@ -30,8 +29,7 @@ def describe_order(order: Order, shop: Shop) -> Wording:
     """What has become of the order, and of its money, as of now."""
     wording = describe_status(order.status, order, shop)
     if order.paid_at and order.status != Status.CANCELLED:
-        unmade = order.refunds.filter(state__in=("pending", "failed"), resolved=False)
-        owed = unmade.aggregate(sum=Sum(F("amount") - F("made_good")))["sum"]
+        owed = order.refunds.owed()
         if owed and not order.is_disputed():
             return replace(wording, paragraphs=[*wording.paragraphs, _will_refund(order, owed)])
     return wording

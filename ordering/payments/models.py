@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q, Sum
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -17,6 +17,7 @@ from ordering.payments.providers.records import Sale
 
 # How long a provider has to confirm a refund, before staff may say that it was not made.
 TIME_TO_CONFIRM = timedelta(minutes=5)
+UNMADE = Q(state__in=("pending", "due", "failed"), resolved=False)
 
 
 class Payment(models.Model):
@@ -91,11 +92,19 @@ class Payment(models.Model):
 
 
 class RefundQuerySet(models.QuerySet["Refund"]):
+    def pending(self) -> "RefundQuerySet":
+        return self.filter(state=Refund.State.PENDING)
+
+    def unanswered(self) -> "RefundQuerySet":
+        return self.pending().filter(provider_id="")
+
     def owing(self) -> "RefundQuerySet":
         return self.filter(state=Refund.State.FAILED, resolved=False)
 
-    def unanswered(self) -> "RefundQuerySet":
-        return self.filter(state=Refund.State.PENDING, provider_id="")
+    def owed(self) -> int:
+        """How much has yet to reach the buyer, whether it is on its way, due or failed."""
+        unmade = self.filter(UNMADE)
+        return int(unmade.aggregate(sum=Sum(F("amount") - F("made_good"), default=0))["sum"])
 
 
 class Refund(models.Model):
@@ -131,11 +140,7 @@ class Refund(models.Model):
         ordering = ["id"]
         indexes = [
             # The refunds that need attention.
-            models.Index(
-                fields=["state"],
-                condition=Q(state__in=("pending", "due", "failed"), resolved=False),
-                name="refund_open",
-            )
+            models.Index(fields=["state"], condition=UNMADE, name="refund_open")
         ]
         constraints = [
             models.CheckConstraint(condition=Q(amount__gt=0), name="refund_is_positive"),

@@ -59,7 +59,7 @@ def show(request: HttpRequest, order: Order) -> HttpResponse:
     key, carts_order = cart.key, cart.settle()
     note_shown(order)
     email, wording, steps_taken = email_state(order), describe_order(order, shop), timeline(order)
-    refunding = order.paid_at and order.refunds.filter(state="pending").exists()
+    refunding = order.paid_at and order.refunds.pending().exists()
     pending = order.status == Status.PAYMENT_PENDING and not order.payment.under_review
     documents = list(order.documents.for_buyer())
     context = {
