@@ -180,6 +180,10 @@ class StockLow(outbox.Event, type="stock.low", version=1):
     available: int
 
 
+class ListLowStock(outbox.Command, type="stock.list_low", version=1):
+    """Email staff the books that have run low since the last list. It falls due in the morning."""
+
+
 class BuyerErased(outbox.Event, type="buyer.erased", version=1):
     """The buyer of these orders was erased. Whoever copied their details must delete them."""
 

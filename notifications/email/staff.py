@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import ngettext
 
 import outbox
@@ -12,25 +12,26 @@ from notifications.email.compose import compose, sender
 from notifications.refusals import MessageRefused
 from ordering.accounting import low_stock
 from ordering.catalog.models import Book
-from ordering.events import StockLow
+from ordering.events import ListLowStock, StockLow
 from ordering.shop.models import Shop
 
 
 @outbox.consumer(
     "mail.low_stock",
+    topic="stock.list_low",
     external=True,
     concurrency=1,
     circuit=smtp.SMTP,
     alert_after=timedelta(hours=1),
 )
-def warn_of_low_stock(event: StockLow) -> None:
-    """Each event waits for the morning. The first then sends the list, and the rest find none."""
-    wait = low_stock.next_list(event.envelope.time) - timezone.now()
-    if wait > timedelta(0):
-        raise outbox.Later(wait)
+def warn_of_low_stock(message: ListLowStock | StockLow) -> None:
+    """The morning's first sends the list, and the rest find none.
+
+    A `StockLow` can only have been waiting since before an upgrade.
+    """
     shop, notices = Shop.current(), low_stock.due()
     if books := low_stock.still_low(notices, shop):
-        _send_list(books, shop, event.envelope.id)
+        _send_list(books, shop, message.envelope.id)
     notices.update(mailed=True)
 
 

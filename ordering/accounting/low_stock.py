@@ -30,9 +30,10 @@ def note_sale(skus: Collection[str]) -> None:
         if not book.on_preorder:  # which has yet to have any stock
             LowStockNotice.objects.update_or_create({"sent_at": now, "mailed": False}, book=book)
             outbox.publish(events.StockLow(sku=book.sku, title=book.title, available=book.stock))
+            outbox.publish(events.ListLowStock(), at=_next_list(now))
 
 
-def next_list(after: datetime) -> datetime:
+def _next_list(after: datetime) -> datetime:
     now = timezone.localtime(after)
     day = now.date() + timedelta(days=now.time() >= LIST_AT)
     return datetime.combine(day, LIST_AT, now.tzinfo)
@@ -40,7 +41,7 @@ def next_list(after: datetime) -> datetime:
 
 def due() -> QuerySet[LowStockNotice]:
     """The notices that belong on this morning's list."""
-    morning = next_list(timezone.now()) - timedelta(days=1)
+    morning = _next_list(timezone.now()) - timedelta(days=1)
     return LowStockNotice.objects.filter(mailed=False, sent_at__lt=morning)
 
 

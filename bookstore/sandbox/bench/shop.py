@@ -88,8 +88,7 @@ def _url(book: Book) -> str:
 
 
 def settle() -> None:
-    # The list of low stock waits for the morning.
-    waiting = Delivery.objects.exclude(state="delayed").exclude(consumer="mail.low_stock")
+    waiting = Delivery.objects.exclude(state="delayed")
     wait_until(lambda: not waiting.exists(), 600, what="the consumers")
 
 

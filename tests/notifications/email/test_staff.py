@@ -32,6 +32,7 @@ def test_the_shop_gets_one_list_a_day_of_what_sales_left_low(owner, inbox):
     stock.correct(restocked.pk, change=5, reason="Delivery", by="olive")
     assert len(testing.published(events.StockLow)) == 3
     assert inbox.emails(to="owner@example.com") == []
+    assert set(Delivery.objects.values_list("state", flat=True)) == {"delayed"}
 
     deliver_after(days=1)
 
