@@ -66,15 +66,22 @@ def service(zone: Postage, kind: str) -> Service | None:
     return None
 
 
-def payment_methods(shop: Shop, *kinds: str) -> list[PaymentMethod]:
-    """The methods that are switched on, set up, and go with any of these kinds of delivery."""
+def payment_methods(shop: Shop, *kinds: str, zone: Postage | None = None) -> list[PaymentMethod]:
+    """The methods that are switched on, set up, and go with any of these kinds of delivery.
+
+    Without a `zone`, one zone that takes a method is enough.
+    """
     collected = DeliveryKind.PICKUP in kinds
     posted = any(kind != DeliveryKind.PICKUP for kind in kinds)
     offered = {
         PaymentMethod.CARD: shop.pay_by_card and settings.CARD_PROVIDER,
         PaymentMethod.ON_PICKUP: shop.pay_on_pickup and collected,
         PaymentMethod.CASH_ON_DELIVERY: posted
-        and any(zone.pay_on_delivery for zone in shop.zones.values()),
+        and any(_takes_cash(each, kinds) for each in ([zone] if zone else shop.zones.values())),
         PaymentMethod.BANK_TRANSFER: shop.pay_by_transfer and shop.bank_details.strip(),
     }
     return [method for method, on in offered.items() if on]
+
+
+def _takes_cash(zone: Postage, kinds: tuple[str, ...]) -> bool:
+    return zone.pay_on_delivery and any(service(zone, kind) for kind in kinds)

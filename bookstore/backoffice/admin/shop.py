@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import models
 from django.forms import ModelForm, Textarea, ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.access import require
 from ordering.pricing import options
+from ordering.shop.countries import by_country
 from ordering.shop.models import CountryTax, Shop, Zone
 from ordering.shop.money import format_money
 
@@ -21,16 +22,31 @@ WEIGHT_AND_DAYS = (
     "express_days",
 )
 OTHER_RATES = ("periodical_tax_rate", "other_tax_rate")
+NO_WAY_TO_BUY = _(
+    "With these settings nobody could buy. Offer pickup or name a country to deliver "
+    "to, and accept a way of paying that goes with it."
+)
 
 
 class ShopForm(ModelForm):
     def clean(self) -> None:
         super().clean()
         if not self.errors and not options.deliveries(Shop(**self.cleaned_data)):
-            raise ValidationError(
-                "With these settings nobody could buy. Offer pickup or name a country to deliver "
-                "to, and accept a way of paying that goes with it."
-            )
+            raise ValidationError(NO_WAY_TO_BUY)
+
+
+class ZoneForm(ModelForm):
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors and _closes_the_shop(self.instance, Zone(**self.cleaned_data)):
+            raise ValidationError(NO_WAY_TO_BUY)
+
+
+def _closes_the_shop(old: Zone, *new: Zone) -> bool:
+    """Whether somebody can buy now, and nobody could with `new` in the place of `old`."""
+    shop = Shop.current()
+    shop.zones = by_country([shop, *Zone.objects.exclude(pk=old.pk), *new])
+    return not options.deliveries(shop) and bool(options.deliveries(Shop.current()))
 
 
 @admin.register(Shop)
@@ -106,6 +122,8 @@ class ShopAdmin(admin.ModelAdmin):
 
 @admin.register(Zone)
 class ZoneAdmin(admin.ModelAdmin):
+    form = ZoneForm
+    actions = None
     list_display = ("name", "countries", "standard", "express")
     fieldsets = (
         (
@@ -117,6 +135,13 @@ class ZoneAdmin(admin.ModelAdmin):
         ),
         (_("Weight and delivery times (optional)"), {"fields": WEIGHT_AND_DAYS}),
     )
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        zone = self.get_object(request, object_id)
+        if zone and self.has_delete_permission(request) and _closes_the_shop(zone):
+            messages.error(request, NO_WAY_TO_BUY)
+            return redirect("admin:shop_zone_change", zone.pk)
+        return super().delete_view(request, object_id, extra_context)
 
     @admin.display(description=_("standard delivery"))
     def standard(self, zone: Zone) -> str | None:

@@ -22,14 +22,17 @@ def delivery(request: HttpRequest) -> HttpResponse:
     for code, zone in shop.zones.items():
         countries[zone].append(country_name(code))
     zones = [
-        (sorted(names, key=fold), zone.max_weight, services)
+        (sorted(names, key=fold), zone, services)
         for zone, names in countries.items()
-        if (services := _services(zone, kinds))
+        if (services := _services(shop, zone, kinds))
     ]
     zones.sort(key=lambda zone: len(zone[0]))
     return page(request, "delivery_prices", {"shop": shop, "kinds": kinds, "zones": zones})
 
 
-def _services(zone: Postage, kinds: list[options.DeliveryKind]) -> list[tuple[Any, ...]]:
-    offered = ((kind, options.service(zone, kind)) for kind in kinds)
+def _services(
+    shop: Shop, zone: Postage, kinds: list[options.DeliveryKind]
+) -> list[tuple[Any, ...]]:
+    payable = (kind for kind in kinds if options.payment_methods(shop, kind, zone=zone))
+    offered = ((kind, options.service(zone, kind)) for kind in payable)
     return [(kind, service, working_days(service.days)) for kind, service in offered if service]

@@ -2,7 +2,7 @@ import pytest
 from django.forms.models import model_to_dict
 
 from ordering.orders.models import Order
-from ordering.shop.models import Shop
+from ordering.shop.models import Shop, Zone
 from tests.support.shop import ADDRESS, VISA, make_book, make_shop, order_body
 from tests.support.staff import admin_url
 
@@ -71,3 +71,31 @@ def test_settings_that_leave_no_way_to_buy_are_refused(owner, changes, saved):
     form = filled | changes | {"name": "Changed"}
     page = owner.post(admin_url("shop_shop_change", 1), form, follow=True)
     assert ("nobody could buy" not in page.text, Shop.current().name == "Changed") == (saved, saved)
+
+
+@pytest.fixture
+def cash_in_turkey(db):
+    """The only way to buy. Germany has prices, but no way to pay them."""
+    make_shop(pickup=False, pay_by_transfer=False, countries="DE")
+    return Zone.objects.create(
+        name="Near", countries="TR", standard_price=900, pay_on_delivery=True
+    )
+
+
+def test_the_last_zone_that_can_buy_is_neither_closed_nor_deleted(owner, cash_in_turkey):
+    edit, delete = (admin_url(f"shop_zone_{to}", cash_in_turkey.pk) for to in ("change", "delete"))
+    without_cash = {"name": "Near", "countries": "TR", "standard_price": "9"}
+    assert "nobody could buy" in owner.post(edit, without_cash).text
+    assert "nobody could buy" in owner.post(delete, {"post": "yes"}, follow=True).text
+    assert Zone.objects.get().pay_on_delivery
+
+    make_shop(pickup=True)
+    owner.post(delete, {"post": "yes"})
+    assert not Zone.objects.exists()
+
+
+def test_only_a_delivery_that_can_be_paid_for_is_offered(shopper, cash_in_turkey):
+    page = shopper.get("/delivery/").text
+    assert ("€9.00" in page, "cash on delivery" in page, "Germany" in page) == (True, True, False)
+    shopper.add(make_book())
+    assert 'value="express"' not in shopper.get("/checkout/").text
