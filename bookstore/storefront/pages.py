@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from bookstore.storefront.cart import Cart
+from ordering.legal.pages import written_pages
 from ordering.shop.models import Shop
 
 POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
@@ -20,7 +21,7 @@ def page(
     policy: str = f"{POLICY}; form-action 'self'",
 ) -> HttpResponse:
     """A view that has already loaded the `shop` or the `cart` passes it in the context."""
-    context = dict(context or {})
+    context = {"legal_pages": written_pages, **(context or {})}
     if "shop" not in context:
         context["shop"] = Shop.current()
     if "cart" not in context:

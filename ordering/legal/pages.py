@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from django.db import connection
 from django.utils import translation
 
 from ordering import rows
@@ -11,6 +12,11 @@ from ordering.legal.models import FilledIn, Page, Version
 from ordering.legal.placeholders import LABELS, PATTERN, PERSONAL
 from ordering.orders.models import Order
 from ordering.shop.models import Shop
+
+WRITTEN = """
+SELECT jsonb_object_keys(texts)
+FROM (SELECT texts FROM legal_version ORDER BY number DESC LIMIT 1) AS current
+"""
 
 
 class Text(NamedTuple):
@@ -34,6 +40,14 @@ def publish(texts: Mapping[str, Mapping[str, str]]) -> Version:
     everything = "\n".join(text for each in written.values() for text in each.values())
     used = sorted(LABELS.keys() & PATTERN.findall(everything))
     return Version.publish(current.number + 1, written, used)
+
+
+def written_pages() -> list[Page]:
+    """The pages that have a text now. Every page of the shop asks, so it loads none of them."""
+    with connection.cursor() as cursor:
+        cursor.execute(WRITTEN)
+        names = {name for (name,) in cursor}
+    return [page for page in Page if page in names]
 
 
 def read(version: Version, page: Page, language: str, details: Mapping[str, str]) -> Text:

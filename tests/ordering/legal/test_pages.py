@@ -41,6 +41,16 @@ def test_the_owner_writes_a_page_and_each_edit_is_a_version(owner, client):
         Version.objects.update(texts={})
 
 
+def test_the_footer_links_only_the_pages_that_are_written(client):
+    def linked():
+        return re.findall('href="/(terms|returns|privacy|company)/"', client.get("/").text)
+
+    assert linked() == []
+    pages.publish({"privacy": {"en": "Gone soon"}})
+    pages.publish(TEXTS)
+    assert linked() == ["terms", "returns"]
+
+
 def test_a_misspelt_placeholder_or_an_outdated_form_publishes_nothing_and_loses_nothing(owner):
     pages.publish(TEXTS)
     assert "no such placeholder: totl" in write(owner, 1, terms_en="{{ totl }}")
