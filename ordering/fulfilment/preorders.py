@@ -32,12 +32,12 @@ def hand_out_copies() -> int:
 def _fill(line: OrderLine) -> bool:
     """False if there are too few copies."""
     order = lock(line.order)
-    line.refresh_from_db(fields=["awaited"])
-    if not line.awaited:  # cancelled or filled since it was listed
+    waiting = order.lines.waiting().filter(pk=line.pk)
+    if (now := waiting.first()) is None:  # cancelled, dropped or filled since it was listed
         return True
-    if not stock.hold_arrived(line.book_id, line.awaited):
+    if not stock.hold_arrived(line.book_id, now.awaited):
         return False
-    order.lines.filter(pk=line.pk).update(awaited=0, arrived_at=timezone.now())
+    waiting.update(awaited=0, arrived_at=timezone.now())
     announce_if_complete(order)
     return True
 

@@ -94,7 +94,7 @@ class OrderQuerySet(models.QuerySet["Order"]):
         return self.exclude(cancel_reason__in=FAILED_TRY, paid_at=None)
 
     def awaiting_cash(self) -> "OrderQuerySet":
-        return self.filter(AWAITING_CASH)
+        return self.filter(AWAITING_CASH, total__gt=0)
 
 
 class Order(models.Model):

@@ -6,6 +6,7 @@ import time_machine
 from ordering import events
 from ordering.fulfilment import steps
 from ordering.orders.errors import StepRefused
+from ordering.pricing.models import DiscountCode
 from outbox import testing
 from tests.support.accounts import exported, sales
 from tests.support.shop import counts, make_book, make_shop, order_body, place_order, status
@@ -91,3 +92,9 @@ def test_it_never_lapses():
     steps.ship(place_order(**CASH))
     with time_machine.travel(timedelta(days=90)):
         assert steps.lapse_holds() == 0
+
+
+def test_no_cash_is_awaited_for_a_parcel_that_cost_nothing(owner):
+    DiscountCode.objects.create(code="GIFT", percent=100)
+    steps.ship(place_order(quantity=4, discount_code="GIFT", **CASH))
+    assert "Cash to come" not in owner.get(admin_url("index")).text

@@ -9,7 +9,7 @@ from ordering import events
 from ordering.catalog import stock
 from ordering.catalog.models import Book, can_be_ordered
 from ordering.checkout.errors import OutOfStock
-from ordering.fulfilment import dropping, steps
+from ordering.fulfilment import dropping, preorders, steps
 from ordering.fulfilment.consumers import add_stock
 from ordering.fulfilment.tasks import serve_preorders
 from ordering.orders import states
@@ -174,3 +174,19 @@ def test_dropping_what_an_order_waits_for_lets_the_rest_be_packed():
     dropping.drop(order, {book.sku: 1}, out_of=2)
     assert (pack_list(), available(book)) == ([order], 2)
     assert len(testing.published(events.OrderCopiesArrived)) == 1
+
+
+def test_copies_pass_over_a_line_that_staff_have_just_dropped(monkeypatch):
+    book = upcoming()
+    first = place_order(lines=[{"sku": each.sku, "quantity": 1} for each in (book, make_book())])
+    second = place_order(book)
+    stock.correct(book.pk, change=1, reason="Delivery", by="olive")
+
+    def lock_after_staff(order):
+        if order == first:
+            dropping.drop(first, {book.sku: 1}, out_of=2)
+        return states.lock(order)
+
+    monkeypatch.setattr(preorders, "lock", lock_after_staff)
+    serve_preorders()
+    assert not second.awaits_copies()
