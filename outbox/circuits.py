@@ -30,7 +30,7 @@ class Circuit:
     failures: int = field(default=5, kw_only=True)
     # Time between trial calls. Too low: a struggling provider gets no rest. Too high: work
     # resumes that much later than it could.
-    cooldown: timedelta = field(default=timedelta(seconds=10), kw_only=True)
+    cooldown: timedelta = field(default=timedelta(seconds=5), kw_only=True)
 
     def call(self) -> AbstractContextManager[None]:
         """Guard one use of the provider. Raises ProviderDown at once while the circuit is open."""

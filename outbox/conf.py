@@ -14,7 +14,7 @@ class Options:
     SOURCE: str = "django"
     # Seconds that a silent worker keeps its lease. Too low: a short stall repeats an external
     # call. Too high: a dead worker's messages wait that long.
-    LEASE: float = 15
+    LEASE: float = 10
     # Seconds between the relay's sweeps. Too low: an idle site does needless work. Too high:
     # retries and delayed messages are late, and so is everything when beat runs alone.
     TICK: float = 1
