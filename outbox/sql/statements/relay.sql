@@ -150,12 +150,16 @@ WITH unstarted AS (
 SELECT id::text AS lease FROM unstarted ORDER BY created_at;
 
 -- name: take_back
--- When PostgreSQL has just started, the workers get a second to record what they did meanwhile.
+-- After a restart, a crash or a failover, the workers get a second to record what they did
+-- meanwhile. It counts from the end of recovery, when the WAL writer starts. A role that may not see
+-- that goes by its own first session.
 -- No message is to blame for such a restart, or if its worker gave the lease up.
 DELETE FROM outbox_lease WHERE id = ANY(ARRAY(
     SELECT id FROM outbox_lease
     WHERE consumer = %(consumer)s AND expires_at <= outbox_now() AND holder IS NOT NULL
-      AND pg_postmaster_start_time() < statement_timestamp() - interval '1 second'
+      AND (SELECT coalesce(min(backend_start) FILTER (WHERE backend_type = 'walwriter'),
+                           min(backend_start), pg_postmaster_start_time())
+           FROM pg_stat_activity) < statement_timestamp() - interval '1 second'
     FOR UPDATE SKIP LOCKED))
 RETURNING deliveries, keys, running,
           coalesce(started_at < pg_postmaster_start_time(), true) AS blameless;

@@ -3,15 +3,17 @@
 import os
 import random
 import signal
+import time
+from contextlib import suppress
 
 import pytest
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 from redis import Redis
 
 from outbox.health.models import Heartbeat
 from outbox.models import Failure, Lease
 from outbox.tests import sql
-from outbox.tests.notes import dead_letters, effects, in_thread, open_transaction
+from outbox.tests.notes import dead_letters, effects, in_thread, lease, open_transaction
 from outbox.tests.servers import PgBouncer, wait_until
 
 pytestmark = pytest.mark.slow
@@ -125,6 +127,28 @@ def test_an_external_call_is_not_repeated_when_postgresql_restarts_under_it(site
     connection.close()
     site.drain("courier")
     assert len(site.starts(job)) == 1
+
+
+def test_workers_get_a_second_after_postgresql_recovers_before_their_leases_lapse(site):
+    site.give("courier", [1])
+    lease()
+    sql.execute("UPDATE outbox_lease SET holder = gen_random_uuid(), expires_at = now()")
+    [(lapsed,)] = sql.query("SELECT id FROM outbox_lease")
+    [(writer,)] = sql.query("SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'")
+    sql.execute("CHECKPOINT")
+    # The server recovers under the same postmaster.
+    crashed = time.monotonic()
+    os.kill(writer, signal.SIGKILL)
+
+    def taken_back():
+        connection.close()
+        with suppress(DatabaseError):
+            if not sql.query("SELECT FROM pg_stat_activity WHERE pid = %(pid)s", pid=writer):
+                lease()
+            return not Lease.objects.filter(id=lapsed).exists()
+
+    wait_until(taken_back)
+    assert time.monotonic() - crashed > 1
 
 
 def test_the_relay_holds_no_lock_while_it_waits_for_a_frozen_broker(site):
