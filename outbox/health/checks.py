@@ -38,14 +38,23 @@ def examine() -> tuple[list[Problem], dict[str, Queue]]:
 
 
 def incidents(known: dict[str, Queue]) -> list[Problem]:
+    every_source = list(sources().values())
+    # A broker that fails in both directions is one incident: the one that was noticed first.
+    first = [source for source in every_source if _failed_before_its_forwarders(source, known)]
     found = [
         *database.missing_functions(),
         *processes.problems(),
         *database.long_transactions(),
         *(problem for queue in known.values() for problem in _of_pause(queue)),
-        *_of_providers(known),
+        *(problem for source in first for problem in _of_source(source)),
+        *_of_providers(known, first),
         *(problem for queue in known.values() for problem in _of_consumer(queue)),
-        *(problem for source in sources().values() for problem in _of_source(source)),
+        *(
+            problem
+            for source in every_source
+            if source not in first
+            for problem in _of_source(source)
+        ),
         *(problem for path in options().HEALTH_CHECKS for problem in _run_check(path)),
     ]
     sweeper = () if processes.relay_runs(processes.heartbeats()) else ("beat",)
@@ -119,7 +128,12 @@ def _of_pause(queue: Queue) -> Iterator[Problem]:
         )
 
 
-def _of_providers(known: dict[str, Queue]) -> Iterator[Problem]:
+def _failed_before_its_forwarders(source: SourceStatus, known: dict[str, Queue]) -> bool:
+    forwarders = [known[name] for name in source.forwarders if name in known]
+    return any(one.provider_down and source.down_for > one.provider_down_for for one in forwarders)
+
+
+def _of_providers(known: dict[str, Queue], down: list[SourceStatus]) -> Iterator[Problem]:
     """With nothing waiting there is no trial call, so nothing is known of the provider now."""
     waiting = defaultdict(list)
     for queue in known.values():
@@ -133,7 +147,10 @@ def _of_providers(known: dict[str, Queue]) -> Iterator[Problem]:
             f"Check that service and the settings for it. This holds up {work} of "
             f"{listed([queue.name for queue in held])}. Delivery resumes by itself.",
             circuit,
-            caused_by=tuple(f"paused:{queue.name}" for queue in held),
+            caused_by=(
+                *(f"paused:{queue.name}" for queue in held),
+                *(f"source_down:{one.label}" for one in down if circuit in one.forwarders),
+            ),
         )
 
 
@@ -207,9 +224,9 @@ def _of_consumer(queue: Queue) -> Iterator[Problem]:
 
 
 def _of_source(status: SourceStatus) -> Iterator[Problem]:
-    def problem(kind: str, summary: str, advice: str) -> Problem:
+    def problem(kind: str, summary: str, advice: str, *causes: str) -> Problem:
         summary = f"{status.label} {summary}."
-        return Problem(kind, summary, advice, status.label, caused_by=("database",))
+        return Problem(kind, summary, advice, status.label, caused_by=("database", *causes))
 
     if status.dead:
         yield problem(
@@ -224,12 +241,13 @@ def _of_source(status: SourceStatus) -> Iterator[Problem]:
             f"has had no receiver {f'for {span(status.silent)}' if status.silent else 'yet'}",
             "Start `manage.py outbox_receive`. Until then messages wait in the broker.",
         )
-    elif status.failing.total_seconds() > options().SILENCE:
+    elif status.down_for:
         yield problem(
             "source_down",
             f"has been unable to receive for {span(status.failing)}",
             "The console and the receiver's log give the error. Check that broker and the settings "
             "for it. Receiving resumes by itself.",
+            *(f"provider:{name}" for name in status.forwarders),
         )
     elif status.receivers and status.lag > MAX_LAG:
         yield problem(

@@ -34,9 +34,11 @@ class Queue:
     # The pruned message types that keep it from reading from the start.
     lacks: list[str] = field(default_factory=list)
     circuit_open: bool = False
-    # Its circuit is open, or its calls have kept failing but are too few to open it. The error.
+    # Its circuit is open, or its calls have kept failing but are too few to open it. The error,
+    # and for how long.
     provider_down: bool = False
     provider_error: str = ""
+    provider_down_for: timedelta = NO_TIME
     pool_silent: bool = False
     # Deliveries that are due, of which some wait to retry or behind their key.
     depth: int = 0
@@ -86,7 +88,7 @@ def queues(*, depths: bool = True) -> dict[str, Queue]:
         queue.pool_silent = consumer.pool in silent
         if circuit := failing.get(consumer.circuit.name):
             queue.provider_down, queue.provider_error = True, circuit.reason.rstrip(".")
-            queue.circuit_open = circuit.open
+            queue.circuit_open, queue.provider_down_for = circuit.open, circuit.lasted
     reasons = dict(PauseReason.objects.values_list("consumer", "reason"))
     for name, paused in Subscription.objects.values_list("name", "paused"):
         queue = named(name)

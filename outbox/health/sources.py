@@ -43,6 +43,17 @@ class SourceStatus:
         return self.source is not None and self.source.transport != "http"
 
     @property
+    def forwarders(self) -> list[str]:
+        """The consumers that send to the broker which it reads."""
+        address = self.source and self.source.address
+        return [to.consumer for to in settings.targets().values() if to.address == address]
+
+    @property
+    def down_for(self) -> timedelta:
+        """For how long its failing has been a problem."""
+        return max(self.failing - timedelta(seconds=options().SILENCE), NO_TIME)
+
+    @property
     def has_no_receiver(self) -> bool:
         limit = max(timedelta(seconds=options().SILENCE), _alive_for())
         return self.is_broker and (self.silent is None or self.silent > limit)

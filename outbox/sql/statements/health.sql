@@ -34,7 +34,7 @@ WHERE since NOT BETWEEN outbox_now() - %(limit)s AND outbox_now() + %(limit)s;
 
 -- name: failing_circuits
 SELECT name, coalesce(nullif(reason, ''), 'see their failures') AS reason,
-       next_trial_at IS NOT NULL AS open
+       next_trial_at IS NOT NULL AS open, coalesce(outbox_now() - failed_at, '0') AS lasted
 FROM outbox_circuitstate
 WHERE next_trial_at IS NOT NULL OR (failures > 1 AND failed_at < outbox_now() - %(silence)s);
 

@@ -10,13 +10,16 @@ from standardwebhooks import Webhook
 
 import outbox
 from outbox import health, sql, testing
+from outbox.bridges import forwarding
 from outbox.bridges.receiving import dead_letters, intake
 from outbox.bridges.receiving.records import MAX_BODY, Record
 from outbox.bridges.settings import sources
+from outbox.consumers import consumers
 from outbox.health.metrics import collect
 from outbox.inbox.models import SourceState, UnreadableMessage
 from outbox.operations import erase_fields, erase_unreadable
-from outbox.tests.notes import Written, effects, recorder
+from outbox.operations.subscriptions import subscribe
+from outbox.tests.notes import Written, effects, recorder, write
 
 SECRET = "whsec_" + base64.b64encode(b"s" * 24).decode()
 RECEIVE = {
@@ -168,6 +171,23 @@ def test_health_follows_a_sources_receiver(admin_client):
     found = {s.name: s.value for m in collect() for s in m.samples if "depot" in s.labels.values()}
     assert (found["outbox_source_waiting"], found["outbox_source_dead_letters"]) == (900, 1)
     assert found["outbox_source_lag_seconds"] >= 600
+
+
+@pytest.mark.parametrize(("quiet", "cause"), [(0, "provider"), (60, "source_down")])
+def test_a_broker_that_fails_both_ways_is_the_incident_that_came_first(settings, quiet, cause):
+    forward = {"url": RECEIVE["depot"]["url"], "exchange": "out", "topic": "note.#"}
+    settings.OUTBOX = settings.OUTBOX | {"FORWARD": {"out": forward}}
+    forwarding.declare_all()
+    subscribe()
+    report(error="refused")
+    testing.advance(timedelta(seconds=quiet))
+    write(1)
+    consumers["forward.out"].circuit.record_failures(5, "refused")
+    testing.advance(timedelta(minutes=1))
+    report(error="refused")
+    both = {"provider", "source_down"}
+    [incident] = [one for one in health.problems() if one.kind in both]
+    assert incident.kind == cause and {one.kind for one in incident.with_symptoms} == both
 
 
 def test_a_signed_event_takes_effect_once_whatever_its_unsigned_headers_say(client):
