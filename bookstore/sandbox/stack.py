@@ -91,15 +91,9 @@ class Stack:
         }
         self.admin = {"username": "admin", "password": self.env["SANDBOX_ADMIN_PASSWORD"]}
         self.provider = self.env.get("CARD_PROVIDER", "").strip().lower() or DEFAULT
-        provider = [
-            *(*PYTHON, "bookstore.sandbox.provider", "--provider", self.provider),
-            *("--port", payments_port, "--data", folder / "payments"),
-            *("--webhook-url", f"{self.url}/api/webhooks/{self.provider}"),
-        ]
-        web = [*PYTHON, "gunicorn", "-c", "python:bookstore.gunicorn", "-b", f"{HOST}:{port}"]
         beat = [*PYTHON, "celery", "--quiet", "--skip-checks", "-A", "bookstore", "beat"]
-        self.payments = Server("payments", provider, folder, env=self.env, port=payments_port)
-        self.web = Server("web", web, folder, env=self.env, port=port)
+        self.payments = self.stand_in("payments", self.provider, payments_port)
+        self.web = self.web_node("web", port)
         self.worker = Workers(folder, self.env)
         self.beat = Process("beat", beat, folder, env=self.env)
         self.relay = self.command("relay", "outbox_relay", "--skip-checks")
@@ -152,6 +146,22 @@ class Stack:
         # The services go first, so that they can finish their work on live servers.
         stop_all(self.services)
         stop_all(self.servers)
+
+    def web_node(self, name: str, port: int = 0, **env: str) -> Server:
+        """A web server of this shop, not started yet. Its database sessions go by its name."""
+        port = port or free_port()
+        command = [*PYTHON, "gunicorn", "-c", "python:bookstore.gunicorn", "-b", f"{HOST}:{port}"]
+        env = {**self.env, "PGAPPNAME": name, **env}
+        return Server(name, command, self.folder, env=env, port=port)
+
+    def stand_in(self, name: str, provider: str, port: int) -> Server:
+        """A card provider that sends its webhooks to this shop, not started yet."""
+        command = [
+            *(*PYTHON, "bookstore.sandbox.provider", "--provider", provider),
+            *("--port", port, "--data", self.folder / "payments"),
+            *("--webhook-url", f"{self.url}/api/webhooks/{provider}"),
+        ]
+        return Server(name, command, self.folder, env=self.env, port=port)
 
     def command(self, name: str, *arguments: object) -> Process:
         """One of Django's commands as a process of this shop, not started yet."""

@@ -12,6 +12,7 @@ from bookstore.sandbox.processes import Process, SandboxError
 from bookstore.sandbox.servers import RabbitMQ, Redis
 from bookstore.sandbox.stack import Stack
 
+# In a checkout. An installed shop has the example's package beside its own.
 EXAMPLE = Path(__file__).parents[2] / "examples" / "warehouse"
 DATABASE = "warehouse"
 
@@ -20,8 +21,6 @@ class StackWithWarehouse(Stack):
     def __init__(
         self, folder: Path, *, env: Mapping[str, str] | None = None, **options: Any
     ) -> None:
-        if not EXAMPLE.is_dir():
-            raise SandboxError("The warehouse is an example, which only a checkout has.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.rabbitmq = RabbitMQ(folder.resolve())
         url = self.rabbitmq.url()

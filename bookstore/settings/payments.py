@@ -28,10 +28,13 @@ if SANDBOX:
     from bookstore.sandbox import provider as _stand_ins
 
     # Real keys in the environment are ignored, so a local shop can never move real money.
-    PAYMENT_ACCOUNTS = {provider: {} for provider in _VARIABLES}
+    _urls = {name: env.str(f"SANDBOX_{name.upper()}_URL", "") for name in _VARIABLES}
     if _url := env.str("SANDBOX_PAYMENTS_URL", ""):
         _chosen = _chosen or _stand_ins.DEFAULT
-        PAYMENT_ACCOUNTS[_chosen] = _stand_ins.account(_chosen, _url)
+        _urls[_chosen] = _urls[_chosen] or _url
+    PAYMENT_ACCOUNTS = {
+        name: _stand_ins.account(name, url) if url else {} for name, url in _urls.items()
+    }
 else:
     PAYMENT_ACCOUNTS = {provider: _account(provider) for provider in _VARIABLES}
     if _chosen and not PAYMENT_ACCOUNTS[_chosen]:

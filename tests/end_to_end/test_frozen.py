@@ -6,21 +6,21 @@ from uuid import uuid4
 
 import pytest
 
+from bookstore.sandbox.faults import (
+    SILENT_HOLDERS,
+    WAITING_FOR_A_BOOK,
+    book_locked,
+    frozen_in_checkout,
+)
 from bookstore.sandbox.processes import start_all
 from bookstore.sandbox.servers.postgres import PgBouncer
 from bookstore.sandbox.stack import DATABASE
 from bookstore.sandbox.waiting import wait_until
-from tests.support.nodes import buyers, order, web_node
+from tests.support.nodes import buyers, order
 from tests.support.shop import counts, make_book
 
 pytestmark = pytest.mark.slow
 
-# Those who hold a book's lock and are not running a statement.
-SILENT_HOLDERS = """
-SELECT FROM catalog_book JOIN pg_stat_activity ON backend_xid = catalog_book.xmax
-WHERE sku = %s AND state = 'idle in transaction'
-"""
-WAITING = "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ 'catalog_book'"
 UNCOLLECTED = "UPDATE orders_order SET status = 'packed', hold_until = now() WHERE number = %s"
 LAPSE_HOLDS = "from bookstore.celery import app; app.send_task('orders.lapse_holds')"
 
@@ -33,7 +33,8 @@ def start_nodes(request, stack):
             server = running.enter_context(PgBouncer(stack.folder, server))
 
         def start(*names):
-            nodes = [web_node(stack, name, DATABASE_URL=server.url(DATABASE)) for name in names]
+            env = {"WEB_PROCESSES": "1", "DATABASE_URL": server.url(DATABASE)}
+            nodes = [stack.web_node(name, **env) for name in names]
             for node in nodes:
                 running.callback(node.kill)
             start_all(nodes)
@@ -50,33 +51,19 @@ def book(stack):
     stack.sql("UPDATE catalog_book SET listed = false WHERE id = %s", book.pk)
 
 
-def freeze_holding(stack, node, book):
-    """Freeze it with one thread holding the book, and others queued to take it."""
-
-    def caught():
-        node.thaw()
-        wait_until(lambda: len(stack.sql(WAITING)) > 1, interval=0)
-        node.freeze()
-        time.sleep(0.2)  # not a wait: a commit that was on its way must have arrived
-        return stack.sql(SILENT_HOLDERS, book.sku) and stack.sql(WAITING)
-
-    wait_until(caught, 60)
-    return time.monotonic() - 0.2
-
-
 def test_a_node_frozen_inside_checkout_stops_neither_pages_nor_that_book(stack, start_nodes, book):
     frozen, healthy = start_nodes("frozen", "healthy")
     with healthy.client() as client:
         assert client.get("/").status_code == 200
-        with buyers(frozen, book.sku, 8, pause=0) as theirs:
-            began = freeze_holding(stack, frozen, book)
-            try:
-                with buyers(healthy, book.sku, 12) as ours:
-                    while not any(answer.status_code == 201 for answer in ours):
-                        assert client.get("/").status_code == 200
-                        assert time.monotonic() - began < 10
-            finally:
-                frozen.thaw()
+        with (
+            buyers(frozen, book.sku, 8, pause=0) as theirs,
+            frozen_in_checkout(stack, frozen, book.sku, waiting=3),
+            buyers(healthy, book.sku, 12) as ours,
+        ):
+            began = time.monotonic()
+            while not any(answer.status_code == 201 for answer in ours):
+                assert client.get("/").status_code == 200
+                assert time.monotonic() - began < 10
     answers = [answer.status_code for answer in theirs + ours]
     assert set(answers) == {201, 503}
     assert counts(book) == (10_000 - answers.count(201), answers.count(201))
@@ -85,11 +72,10 @@ def test_a_node_frozen_inside_checkout_stops_neither_pages_nor_that_book(stack, 
 def test_a_worker_frozen_while_it_releases_a_book_does_not_keep_it(stack, book):
     with stack.web.client() as client:
         number = order(client, book.sku).json()["number"]
-        with stack.postgres.connect(DATABASE) as session, session.transaction():
-            session.execute("SELECT FROM catalog_book WHERE id = %s FOR UPDATE", [book.pk])
+        with book_locked(stack, book.sku):
             stack.sql(UNCOLLECTED, number)
             stack.manage("shell", "-c", LAPSE_HOLDS)
-            wait_until(lambda: stack.sql(WAITING))
+            wait_until(lambda: stack.sql(WAITING_FOR_A_BOOK))
             stack.worker.freeze()
         wait_until(lambda: stack.sql(SILENT_HOLDERS, book.sku))
         wait_until(lambda: order(client, book.sku).status_code == 201, 10)
@@ -97,13 +83,15 @@ def test_a_worker_frozen_while_it_releases_a_book_does_not_keep_it(stack, book):
 
 def test_a_book_that_stays_locked_takes_one_thread_and_no_other_sale(stack, start_nodes, book):
     [node], other = start_nodes("web-2"), make_book(sku=uuid4().hex, stock=1)
-    with stack.postgres.connect(DATABASE) as session, session.transaction():
-        session.execute("SELECT FROM catalog_book WHERE id = %s FOR UPDATE", [book.pk])
-        with buyers(node, book.sku, 12) as answers, node.client() as client:
-            wait_until(lambda: len(answers) > 50)
-            while len(answers) < 100:
-                assert len(stack.sql(WAITING)) <= 2  # One may be left from the first wait.
-            assert order(client, other.sku).status_code == 201
+    with (
+        book_locked(stack, book.sku),
+        buyers(node, book.sku, 12) as answers,
+        node.client() as client,
+    ):
+        wait_until(lambda: len(answers) > 50)
+        while len(answers) < 100:
+            assert len(stack.sql(WAITING_FOR_A_BOOK)) <= 2  # One may be left from the first wait.
+        assert order(client, other.sku).status_code == 201
     assert {answer.status_code for answer in answers} == {503}
 
 

@@ -1,12 +1,10 @@
 """The synchronous standby of docs/failover.md, with real streaming replication."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
-from bookstore.sandbox.processes import HOST, start_all
-from bookstore.sandbox.stack import DATABASE, Stack
+from bookstore.sandbox.faults import Failover
+from bookstore.sandbox.stack import Stack
 from bookstore.sandbox.waiting import wait_until
 from tests.support.nodes import buyers
 from tests.support.shop import VISA
@@ -15,36 +13,24 @@ from tests.support.stand_ins.stripe import StripeDriver
 
 pytestmark = pytest.mark.slow
 
-IN_SYNC = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'"
 STOCK = "UPDATE catalog_book SET stock = 10000 WHERE listed AND price > 0 RETURNING sku"
 PAID = "SELECT number FROM orders_order WHERE paid_at IS NOT NULL"
 UNSETTLED = "SELECT FROM orders_order WHERE status = 'payment_pending'"
 
 
 @pytest.fixture
-def pair(tmp_path):
-    stack = Stack(tmp_path, env=NO_OUTSIDERS | {"CHECKOUT_RATE_LIMIT": "0"})
-    with ExitStack() as running:
-        running.callback(stack.stop)
-        start_all(stack.servers)
-        stack.set_up_database()
-        standby = running.enter_context(stack.postgres.standby(tmp_path / "standby"))
-        stack.postgres.configure(synchronous_standby_names="standby")
-        wait_until(lambda: stack.sql(IN_SYNC))
-        both = stack.postgres.url(f",{HOST}:{standby.port}").replace("/,", ",")
-        for service in stack.services:
-            running.callback(service.kill)
-            service.env["DATABASE_URL"] = f"{both}/{DATABASE}?target_session_attrs=read-write"
-        start_all(stack.services)
-        yield stack, standby
+def failover(tmp_path):
+    failover = Failover(Stack(tmp_path, env=NO_OUTSIDERS | {"CHECKOUT_RATE_LIMIT": "0"}))
+    with failover.stack:
+        yield failover
 
 
 def taken(answers):
     return [answer.json() for answer in list(answers) if answer.status_code in (201, 202)]
 
 
-def test_no_answered_order_is_lost_when_the_standby_is_away_or_takes_over(pair):
-    stack, standby = pair
+def test_no_answered_order_is_lost_when_the_standby_is_away_or_takes_over(failover):
+    stack, standby = failover.stack, failover.start_standby()
     provider, [(emma,), (persuasion,), *_] = StripeDriver(stack.payments.url), stack.sql(STOCK)
 
     again = {"email": new_address(), "key": "once", "sku": emma}
@@ -60,9 +46,8 @@ def test_no_answered_order_is_lost_when_the_standby_is_away_or_takes_over(pair):
         buyers(stack.web, persuasion, 3, token=VISA) as by_card,
     ):
         wait_until(lambda: len(taken(on_pickup)) > 20 and len(taken(by_card)) > 10)
-        stack.postgres.kill()
-        stack.postgres = standby
-        stack.sql("SELECT pg_promote()")
+        with failover.primary_lost():
+            pass
         so_far = len(taken(by_card))
         wait_until(lambda: len(taken(by_card)) > so_far + 10)
 

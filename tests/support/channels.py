@@ -1,14 +1,12 @@
 """Loopback servers that play a difficult mail server, Twilio and partners."""
 
-import threading
-from dataclasses import dataclass
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
 
 from bookstore.sandbox.processes import free_port
+from bookstore.sandbox.servers.receiver import Receiver
 from notifications.email import smtp
 
 
@@ -57,48 +55,6 @@ def mail_server(settings):
     yield server
     smtp.disconnect()
     server.stop()
-
-
-@dataclass
-class Call:
-    path: str
-    headers: dict
-    body: bytes
-
-
-class Receiver(ThreadingHTTPServer):
-    """Keeps every POST in `calls`, and answers as last told."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Recorder)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.calls = []
-        self.answer(200)
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-
-    def answer(self, status, body="{}", headers=None):
-        self.reply = status, body.encode(), headers or {}
-
-    def close(self):
-        self.shutdown()
-        self.server_close()
-
-
-class Recorder(BaseHTTPRequestHandler):
-    def do_POST(self):
-        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.calls.append(Call(self.path, dict(self.headers), sent))
-        status, body, headers = self.server.reply
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(body)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    do_GET = do_POST
-
-    def log_message(self, *args):
-        pass
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""More web nodes for the running shop, and buyers who keep ordering from one."""
+"""Buyers who keep ordering from a web node."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,17 +7,7 @@ from uuid import uuid4
 
 import httpx
 
-from bookstore.sandbox.processes import HOST, free_port
-from bookstore.sandbox.stack import Server
 from tests.support.stack import new_address, order_of
-
-
-def web_node(stack, name, **env):
-    """One process, not started yet."""
-    port = free_port()
-    command = [*stack.web.command[:-1], f"{HOST}:{port}"]
-    env = stack.env | {"WEB_PROCESSES": "1"} | env
-    return Server(name, command, stack.folder, env=env, port=port)
 
 
 def order(client, sku, token=""):

@@ -9,22 +9,36 @@ from urllib.parse import urljoin
 
 import httpx
 
-from bookstore.sandbox.drill.cards import Card
+from bookstore.sandbox.buying import order_body
+from bookstore.sandbox.drill import wares
+from bookstore.sandbox.drill.cards import CARDS, Card
 from bookstore.sandbox.drill.staff import Staff
 from bookstore.sandbox.drill.visitors import GaveUp, Visitor, keep_trying
 
-# The other ways to pay, and how many buyers in a hundred use them.
-WITHOUT_CARD = {"on_pickup": 20, "bank_transfer": 5}
-WANT_A_SCARCE_BOOK, CLICK_TWICE, CHANGE_THEIR_MIND, COMPLAIN = 0.15, 0.1, 0.1, 0.15
-SCARCE = "SCARCE-"
-NO_CARD = Card(0)
+# How many buyers in a hundred pay in each way, and at which provider's web node. The providers'
+# rate limits would not allow many more cards.
+WAYS = {
+    ("card", "stripe"): 30,
+    ("card", "iyzico"): 8,
+    ("on_pickup", "stripe"): 35,
+    ("on_pickup", "iyzico"): 12,
+    ("cash_on_delivery", "stripe"): 5,
+    ("bank_transfer", "stripe"): 10,
+}
+CLICK_TWICE, WANT_A_PARCEL, CHANGE_THEIR_MIND, COMPLAIN = 0.1, 0.25, 0.1, 0.15
+ADDRESS = {"line1": "1 Example Street", "city": "Berlin", "postcode": "10115", "country": "DE"}
+NO_CARD = Card(1)
 
 
 @dataclass
 class Buyer(Visitor):
     lines: dict[str, int]
     method: str = "card"
+    # They order from the web node that takes cards at this provider.
+    provider: str = "stripe"
     card: Card = NO_CARD
+    code: str = ""
+    ships: bool = False
     clicks: int = 1
     # Once the order is confirmed, they cancel it, or have staff refund this much of it. That is
     # under half of any order, so the provider would not refuse to make the refund twice.
@@ -44,6 +58,22 @@ class Buyer(Visitor):
         """The orders that the shop said it had taken, by number. There should be one at most."""
         return {body["number"]: body for status, body in self.answers if status < 300}
 
+    @property
+    def outcome(self) -> str:
+        """The status in which their order must end."""
+        return [step for step in self.steps if step not in ("paid_late", "refunded")][-1]
+
+    @property
+    def steps(self) -> list[str]:
+        """The events that they and the partner must hear of, if they are given an order."""
+        if not self.card.pays:
+            return ["cancelled", "paid_late", "refunded"] if self.card.late else ["cancelled"]
+        if self.method == "bank_transfer":
+            return ["awaiting_transfer"]
+        refunded = self.refund or (self.cancels and self.method == "card")
+        after = {"shipped": self.ships, "cancelled": self.cancels, "refunded": refunded}
+        return ["confirmed", *(step for step, happens in after.items() if happens)]
+
     def shop(self, client: httpx.Client, staff: Staff) -> None:
         with suppress(GaveUp):
             with ThreadPoolExecutor(self.clicks) as clicks:
@@ -56,18 +86,20 @@ class Buyer(Visitor):
                 if self.cancels:
                     self._cancel(client, order)
                 elif self.refund:
-                    staff.refund(client, order["number"], self.refund)
+                    staff.refund(order["number"], self.refund)
 
     def _order(self, client: httpx.Client) -> None:
-        body = {
-            "name": f"Buyer {self.number}",
-            "email": self.email,
-            "language": "en",
-            "delivery": "pickup",
-            "accept_terms": True,
-            "lines": [{"sku": sku, "quantity": copies} for sku, copies in self.lines.items()],
-            "payment": {"method": self.method, "token": self.card.token},
-        }
+        body = order_body(
+            self.lines,
+            self.email,
+            method=self.method,
+            token=self.card.token,
+            name=f"Buyer {self.number}",
+            language="en",
+            discount_code=self.code,
+        )
+        if self.ships:
+            body |= {"delivery": "standard", "address": ADDRESS}
         answer = self.insist(client, "POST", "/api/orders", json=body)
         self.answers.append((answer.status_code, answer.json()))
 
@@ -87,7 +119,7 @@ class Buyer(Visitor):
 
     def _providers_page(self, client: httpx.Client, order: dict[str, Any]) -> str:
         """Until the shop has it, the link leads back to the order's own page, by its path."""
-        for _ in keep_trying(pause=2):
+        for _ in keep_trying(pause=1):
             answer = self.insist(client, "GET", f"{order['page_url']}approve/")
             if (page := answer.headers.get("Location", "")).startswith("http"):
                 return str(page)
@@ -104,30 +136,42 @@ class Buyer(Visitor):
         return str(self.insist(client, "GET", order["url"]).json()["status"])
 
 
-def plan_stock(orders: int) -> dict[str, int]:
-    """Twenty books that cannot run out, and scarce ones for which demand is about double."""
-    plenty = {f"PLENTY-{n}": 10 * orders + 100 for n in range(20)}
-    return plenty | {f"{SCARCE}{n}": 1 + n % 5 for n in range(1 + orders // 40)}
+def plain_buyer(number: int, provider: str) -> Buyer:
+    """One whose order passes through every process: paid by card, and sent by the warehouse."""
+    return Buyer(number, {f"{wares.PLENTY}0": 1}, "card", provider, CARDS[provider][0], ships=True)
 
 
-def plan_buyers(
-    random: Random, orders: int, stock: dict[str, int], cards: list[Card]
-) -> list[Buyer]:
-    scarce = [sku for sku in stock if sku.startswith(SCARCE)]
-    plenty = [sku for sku in stock if sku not in scarce]
-    ways = [*(("card", card) for card in cards), *((method, NO_CARD) for method in WITHOUT_CARD)]
-    shares = [*(card.share for card in cards), *WITHOUT_CARD.values()]
+def plan_buyers(random: Random, orders: int, offer: wares.Wares) -> list[Buyer]:
+    plenty, scarce, upcoming = map(offer.skus, (wares.PLENTY, wares.SCARCE, wares.UPCOMING))
     buyers = []
-    for number in range(orders):
+    for number, (method, provider, card) in enumerate(_ways_to_pay(random, orders)):
         lines = {sku: random.randint(1, 3) for sku in random.sample(plenty, random.randint(1, 3))}
-        if random.random() < WANT_A_SCARCE_BOOK:
-            # Buyers close in time want the same one, so last copies are fought over all along.
-            lines[scarce[number * len(scarce) // orders]] = 1
-        ((method, card),) = random.choices(ways, shares)
-        buyer = Buyer(number, lines, method, card, 2 if random.random() < CLICK_TWICE else 1)
-        if card.pays and method != "bank_transfer":
+        buyer = Buyer(number, lines, method, provider, card)
+        # Buyers close in time want the same one, so the last is fought over all along.
+        progress = number / orders
+        if random.random() < wares.WANT_A_SCARCE_BOOK:
+            lines[scarce[int(progress * len(scarce))]] = 1
+        if preorders := random.random() < wares.PREORDER:
+            lines[upcoming[int(progress * len(upcoming))]] = 1
+        if random.random() < wares.HAVE_A_CODE:
+            buyer.code = list(offer.codes)[int(progress * len(offer.codes))]
+        buyer.clicks += random.random() < CLICK_TWICE
+        wants_a_parcel = method == "card" and random.random() < WANT_A_PARCEL
+        buyer.ships = wants_a_parcel or method == "cash_on_delivery"
+        # The warehouse ships at once, and would be quicker than a change of mind.
+        if card.pays and method != "bank_transfer" and not buyer.ships:
             buyer.cancels = random.random() < CHANGE_THEIR_MIND
-            if method == "card" and not buyer.cancels and random.random() < COMPLAIN:
+            if method == "card" and not (buyer.cancels or preorders) and random.random() < COMPLAIN:
                 buyer.refund = random.randint(1, 250)
         buyers.append(buyer)
     return buyers
+
+
+def _ways_to_pay(random: Random, orders: int) -> list[tuple[str, str, Card]]:
+    """Every way comes up, if there are buyers enough."""
+    ways, shares = [], []
+    for (method, provider), share in WAYS.items():
+        cards = CARDS[provider] if method == "card" else [NO_CARD]
+        ways += [(method, provider, card) for card in cards]
+        shares += [share * card.share / sum(one.share for one in cards) for card in cards]
+    return random.sample([*ways, *random.choices(ways, shares, k=orders)][:orders], orders)

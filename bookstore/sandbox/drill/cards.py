@@ -8,7 +8,7 @@ from bookstore.sandbox.provider.stripe import payments as stripe
 
 @dataclass(frozen=True)
 class Card:
-    # How many buyers in a hundred pay like this.
+    # Its weight among the provider's cards.
     share: int
     # What they give to checkout, and the forms that they then send on the provider's page.
     token: str = ""

@@ -1,166 +1,195 @@
-"""Carries out a drill on a running stack, and gathers the evidence."""
+"""Carries out a drill on a running shop."""
 
+import math
+import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
 from functools import partial
 from random import Random
-from threading import Event
 
-import httpx
-
-from bookstore.sandbox.drill.audit import CONFIRMED, Evidence, audit
-from bookstore.sandbox.drill.buyers import Buyer, plan_buyers, plan_stock
-from bookstore.sandbox.drill.cards import CARDS
-from bookstore.sandbox.drill.faults import SECONDS_APART, Fault, plan_faults
+from bookstore.sandbox.drill.audit import Evidence, is_finished
+from bookstore.sandbox.drill.buyers import Buyer, plain_buyer, plan_buyers
+from bookstore.sandbox.drill.crowd import Crowd
+from bookstore.sandbox.drill.faults import FAIL_OVER, LASTS, Fault, Round
+from bookstore.sandbox.drill.shop import DrilledShop
 from bookstore.sandbox.drill.staff import Staff
-from bookstore.sandbox.stack import Stack
+from bookstore.sandbox.drill.wares import UPCOMING, plan_wares
+from bookstore.sandbox.drill.witness import Witness
 from bookstore.sandbox.waiting import wait_until
 
-BUYERS_AT_ONCE = 40
 BUYER_TIMEOUT = 10
-# How long the shop is given to resume, and then to finish. What is undone by then is a violation.
-RESUME_SECONDS, FINISH_SECONDS = 120, 180
-# The one look inside: it says when to audit, and plays no part in the verdict.
+# The least time over which the buyers of a round of short faults come, and the most buyers that a
+# fault which lasts is given.
+ROUND_SECONDS, BUYERS_WHILE_IT_LASTS = 8, 40
+# How long the shop is given to alert, resume or calm down, and at the end to finish its work.
+# What is undone by then is a violation.
+PATIENCE, FINISH_SECONDS = 60, 180
+# These looks inside say when to go on, and play no part in the verdict.
 NO_WORK_DUE = "SELECT WHERE NOT EXISTS (SELECT FROM outbox_delivery WHERE due_at <= now())"
+NO_NEWS_DUE = """
+SELECT FROM recovery_copy WHERE identity = recovery_identity()
+AND NOT EXISTS (SELECT FROM outbox_alert WHERE key <> 'stuck_refunds')
+"""
 
 
 class Drill:
-    def __init__(self, stack: Stack, *, orders: int, seed: int, say: Callable[[str], None]) -> None:
-        random = Random(seed)
-        self.stack = stack
-        self.say = say
-        self.stock = plan_stock(orders)
-        self.cards = CARDS[stack.provider]
-        self.buyers = plan_buyers(random, orders, self.stock, self.cards)
-        self.staff = Staff(orders + 1)
-        self.faults = plan_faults(random, orders)
-        self.deaths: list[str] = []
-        self._processes = {process.name: process for process in stack.processes}
-        self._over = Event()
+    def __init__(
+        self,
+        shop: DrilledShop,
+        rounds: list[Round],
+        *,
+        orders: int,
+        random: Random,
+        say: Callable[[str], None],
+    ) -> None:
+        self.shop, self.rounds, self.say = shop, rounds, say
+        self.wares = plan_wares(orders)
+        self.planned = plan_buyers(random, orders, self.wares)
+        self.seen = Evidence(list(self.planned), rounds, self.wares)
+        self._adding = threading.Lock()
         self._started = time.monotonic()
+        # By upcoming book, the last buyer who wants it.
+        self._awaited = {
+            sku: buyer.number
+            for buyer in self.planned
+            for sku in buyer.lines
+            if sku.startswith(UPCOMING)
+        }
 
     def run(self) -> Evidence:
-        self._stock_the_shop()
-        with self.stack.web.client(BUYER_TIMEOUT) as client:
-            self.staff.log_in(client, self.stack.admin)
+        with ExitStack() as running:
+            clients = {
+                provider: running.enter_context(node.client(BUYER_TIMEOUT))
+                for provider, node in self.shop.nodes.items()
+            }
+            self.staff = Staff(-1, running.enter_context(self.shop.web.client(BUYER_TIMEOUT)))
+            self.witness = Witness(self.shop, self.staff, self.seen)
+            self.crowd = Crowd(self.shop, clients, self.staff)
+            running.callback(self.crowd.close)
+            self._open_the_shop()
             self._started = time.monotonic()
-            recovery_seconds = self._shop_under_fire(client)
-            self._report("waiting for the shop to finish its work")
-            # Work that is put off, such as watching for late payments, can go on for hours.
-            deadline = time.monotonic() + FINISH_SECONDS
-            while True:
-                with suppress(TimeoutError):
-                    left = deadline - time.monotonic()
-                    wait_until(lambda: self.stack.sql(NO_WORK_DUE), left, interval=0.5)
-                seen = self._gather(client, recovery_seconds)
-                if not any(audit(seen).values()) or time.monotonic() > deadline:
-                    return seen
-                time.sleep(SECONDS_APART)
+            for round, buyers in self._buyers_of_each_round():
+                self._play(round, buyers)
+            self._finish()
+        return self.seen
 
-    def _stock_the_shop(self) -> None:
-        rows = [
-            f"{sku},Book {sku},{5 + number % 20}.50,{copies}"
-            for number, (sku, copies) in enumerate(self.stock.items())
-        ]
-        books_csv = self.stack.folder / "books.csv"
-        books_csv.write_text("\n".join(["sku,title,price,stock", *rows]))
-        self.stack.manage("import_books", books_csv)
+    def _open_the_shop(self) -> None:
+        books_csv = self.shop.folder / "books.csv"
+        books_csv.write_text(self.wares.as_csv())
+        self.shop.manage("import_books", books_csv)
+        self.staff.log_in(self.shop.admin)
+        for code, uses in self.wares.codes.items():
+            self.staff.add_code(code, uses)
+        # Also waits for the processes that have no port to answer on.
+        self._time_new_orders()
 
-    def _shop_under_fire(self, client: httpx.Client) -> float:
-        """Returns how long work took to resume after the last fault."""
-        gap = (len(self.faults) + 1) * SECONDS_APART / len(self.buyers)
-        crowd = ThreadPoolExecutor(BUYERS_AT_ONCE)
-        # One thread for each process, so that its faults come one after another.
-        wreckers = {name: ThreadPoolExecutor(1) for name in self._processes}
+    def _buyers_of_each_round(self) -> Iterator[tuple[Round, list[Buyer]]]:
+        left = self.planned
+        for place, round in enumerate(self.rounds):
+            weights = [self._weight(one) for one in self.rounds[place:]]
+            share = math.ceil(len(left) * weights[0] / sum(weights))
+            yield round, left[:share]
+            left = left[share:]
+
+    def _weight(self, round: Round) -> int:
+        even = math.ceil(len(self.planned) / len(self.rounds))
+        return min(even, BUYERS_WHILE_IT_LASTS) if round.cause else even
+
+    def _play(self, round: Round, buyers: list[Buyer]) -> None:
+        if round.cause:
+            self._wait_for_calm()
+        if any(fault.kind == FAIL_OVER for fault in round.faults):
+            self.shop.failover.start_standby()
+        self._report(str(round))
+        threads = ThreadPoolExecutor(1 + len(round.faults))
         try:
-            visits = [
-                self._schedule(crowd, buyer.number * gap, partial(buyer.shop, client, self.staff))
-                for buyer in self.buyers
-            ]
-            blows = [
-                self._schedule(wreckers[fault.target], fault.at, partial(self._inflict, fault))
-                for fault in self.faults
-            ]
-            for blow in blows:
-                blow.result()
-            recovery_seconds = self._time_recovery(client)
-            while wait(visits, SECONDS_APART).not_done:
-                self._report("buyers are still ordering")
-            for visit in visits:
-                visit.result()
-            return recovery_seconds
+            sent = threads.submit(self.crowd.send, buyers, LASTS if round.cause else ROUND_SECONDS)
+            list(threads.map(partial(self._inflict, round), round.faults))
+            ended = max(fault.ended for fault in round.faults)
+            self._revive()
+            round.recovery = self._time_new_orders() - ended
+            self._report(f"    recovered in {round.recovery:.1f} s")
+            sent.result()
         finally:
-            self._over.set()
-            crowd.shutdown(wait=False, cancel_futures=True)
-            for wrecker in wreckers.values():
-                wrecker.shutdown(cancel_futures=True)
+            threads.shutdown(wait=False)
+        if round.cause:
+            self._wait_for_calm()
+            round.calm_at = time.time()
+        self._deliver_upcoming_books(buyers)
 
-    def _schedule(
-        self, threads: ThreadPoolExecutor, at: float, action: Callable[[], None]
-    ) -> Future[None]:
-        def act_on_time() -> None:
-            if not self._over.wait(self._started + at - time.monotonic()):
-                action()
+    def _inflict(self, round: Round, fault: Fault) -> None:
+        time.sleep(fault.at)
+        fault.began, told = time.time(), len(self.shop.chat.calls)
+        with fault.on(self.shop, partial(self._send_a_buyer, "iyzico")):
+            if round.cause:  # A provider is missed only when there is work for it.
+                self._send_a_buyer_to_each_node()
+            time.sleep(fault.seconds)
+            if round.cause:
+                with suppress(TimeoutError):
+                    wait_until(lambda: self.shop.chat.calls[told:], PATIENCE)
+        fault.ended = time.time()
 
-        return threads.submit(act_on_time)
+    def _send_a_buyer(self, provider: str) -> Buyer:
+        with self._adding:
+            buyer = plain_buyer(len(self.seen.buyers), provider)
+            self.seen.buyers.append(buyer)
+        self.crowd.send_now(buyer)
+        return buyer
 
-    def _inflict(self, fault: Fault) -> None:
-        self._revive(fault.target)
-        self._report(str(fault))
-        fault.inflict(self._processes[fault.target])
+    def _send_a_buyer_to_each_node(self) -> list[Buyer]:
+        return [self._send_a_buyer(provider) for provider in self.shop.nodes]
 
-    def _revive(self, name: str) -> None:
-        if self._processes[name].died:
-            self.deaths.append(f"{name} exited by itself; see {self._processes[name].log}")
-            self._processes[name].start()
+    def _time_new_orders(self) -> float:
+        return self.witness.time_of_last_news(self._send_a_buyer_to_each_node(), PATIENCE)
 
-    def _time_recovery(self, client: httpx.Client) -> float:
-        for name in self._processes:
-            self._revive(name)
-        self._report("no more faults; timing one new order")
-        buyer = Buyer(len(self.buyers), {next(iter(self.stock)): 1}, card=self.cards[0])
-        self.buyers.append(buyer)
-        buyer.shop(client, self.staff)
+    def _revive(self) -> None:
+        for process in self.shop.processes:
+            if process.died:
+                self.seen.deaths.append(f"{process.name} exited by itself; see {process.log}")
+                process.start()
 
-        def confirmed() -> bool:
-            inbox = self.stack.mailpit.emails(to=buyer.email)
-            return any(email.subject.startswith(CONFIRMED) for email in inbox)
+    def _deliver_upcoming_books(self, gone: list[Buyer]) -> None:
+        for sku, last in list(self._awaited.items()):
+            if gone and last <= gone[-1].number:
+                self.seen.arrivals[sku] = time.time()
+                self.shop.report_arrival(sku, self.wares.copies[sku])
+                del self._awaited[sku]
+
+    def _wait_for_calm(self) -> None:
+        def calm() -> bool:
+            no_news = self.shop.sql(NO_NEWS_DUE)
+            kinds = {incident["kind"] for incident in self.shop.incidents()}
+            if "database_restored" in kinds:
+                self.staff.acknowledge_failovers()
+            return bool(no_news) and kinds <= {"stuck_refunds"}
 
         with suppress(TimeoutError):
-            wait_until(confirmed, RESUME_SECONDS, interval=0.25)
-        return time.time() - max(fault.ended for fault in self.faults)
+            wait_until(calm, PATIENCE, interval=0.5)
 
-    def _gather(self, client: httpx.Client, recovery_seconds: float) -> Evidence:
-        for name in self._processes:
-            self._revive(name)
-        urls = [order["url"] for buyer in self.buyers for order in buyer.orders.values()]
-        orders = [answer.json() for answer in map(client.get, urls) if answer.is_success]
-        books, page = [], 1
-        while items := client.get("/api/books", params={"page": page}).json()["items"]:
-            books += items
-            page += 1
-        with self.stack.payments.client() as provider:
-            ledger = provider.get("/ledger").json()
-        seen = Evidence(
-            buyers=self.buyers,
-            faults=self.faults,
-            statuses={order["number"]: order["status"] for order in orders},
-            ledger=ledger,
-            emails=self.stack.mailpit.emails(),
-            stock_before=self.stock,
-            stock_after={book["sku"]: book["available"] for book in books},
-            booked=self.staff.booked(client),
-            documents=self.staff.documents(client),
-            recovery_seconds=recovery_seconds,
-            deaths=self.deaths,
-        )
-        unmade = (number for number, due, made in seen.refunds() if due and not made)
-        seen.unconfirmed = {n for n in unmade if self.staff.sees_unconfirmed_refund(client, n)}
-        return seen
+    def _finish(self) -> None:
+        while wait(self.crowd.visits, 5).not_done:
+            self._report("buyers are still ordering")
+        for visit in self.crowd.visits:
+            visit.result()
+        self._report("reading every order")
+        self.witness.read_orders()
+        self._report("waiting for the shop to finish its work")
+        self._wait_for_calm()
+        # Work that is put off, such as watching for late payments, can go on for hours.
+        deadline = time.monotonic() + FINISH_SECONDS
+        while True:
+            self._revive()
+            with suppress(TimeoutError):
+                left = deadline - time.monotonic()
+                wait_until(lambda: self.shop.sql(NO_WORK_DUE), left, interval=0.5)
+            self.witness.gather()
+            if is_finished(self.seen) or time.monotonic() > deadline:
+                return
+            time.sleep(2)
 
     def _report(self, message: str) -> None:
-        answered = sum(bool(buyer.answers) for buyer in self.buyers)
+        answered = sum(bool(buyer.answers) for buyer in self.planned)
         seconds = time.monotonic() - self._started
-        self.say(f"{seconds:5.0f} s  {answered:5} of {len(self.buyers)} answered  {message}")
+        self.say(f"{seconds:5.0f} s  {answered:5} of {len(self.planned)} answered  {message}")

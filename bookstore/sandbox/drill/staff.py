@@ -1,52 +1,74 @@
-"""A bookseller who makes refunds in the admin, and downloads the accounts."""
+"""A bookseller who works in the admin, and downloads the accounts."""
 
 import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import count
+from typing import Any
 from uuid import uuid4
 
 import httpx
 
 from bookstore.sandbox.drill.visitors import Visitor
+from bookstore.sandbox.drill.wares import DISCOUNT
 from bookstore.sandbox.processes import SandboxError
 from ordering.shop.money import to_decimal, to_minor
 
-ORDERS = "/admin/orders/order/"
+ORDERS, CODES = "/admin/orders/order/", "/admin/pricing/discountcode/"
 
 
 @dataclass
 class Staff(Visitor):
-    def log_in(self, client: httpx.Client, credentials: dict[str, str]) -> None:
-        answer = self.insist(client, "POST", "/admin/login/", data=credentials)
-        self.session = answer.cookies["sessionid"]
+    client: httpx.Client
 
-    def refund(self, client: httpx.Client, number: str, amount: int) -> None:
-        form = {"key": str(uuid4()), "amount": str(to_decimal(amount))}
-        self.insist(client, "POST", f"{self._find(client, number)}do/refund/", data=form)
+    def log_in(self, credentials: dict[str, str]) -> None:
+        self.session = self._post("/admin/login/", **credentials).cookies["sessionid"]
 
-    def sees_unconfirmed_refund(self, client: httpx.Client, number: str) -> bool:
-        page = self.insist(client, "GET", f"{self._find(client, number)}change/")
-        return "has not confirmed it" in page.text
+    def add_code(self, code: str, uses: int) -> None:
+        self._post(f"{CODES}add/", code=code, amount=to_decimal(DISCOUNT), max_uses=uses)
 
-    def documents(self, client: httpx.Client) -> list[tuple[str, str]]:
-        lines = self._journal(client)
-        entries = {line["entry"]: (line["number"], line["document_number"]) for line in lines}
-        return list(entries.values())
+    def refund(self, number: str, amount: int) -> None:
+        self._post(f"{self._find(number)}do/refund/", key=uuid4(), amount=to_decimal(amount))
 
-    def booked(self, client: httpx.Client) -> Counter[str]:
+    def acknowledge_failovers(self) -> None:
+        for restore in re.findall(r'name="restore" value="(\d+)"', self._get("/admin/").text):
+            self._post("/admin/dealt-with/", restore=restore)
+
+    def sees_unconfirmed_refund(self, number: str) -> bool:
+        return "has not confirmed it" in self._get(f"{self._find(number)}change/").text
+
+    def code_uses(self) -> dict[str, int]:
+        rows = re.findall(r'>(CODE-\d+)</a>.*?"field-uses">(\d+)<', self._get(CODES).text)
+        return {code: int(uses) for code, uses in rows}
+
+    def copies_on_sale(self) -> dict[str, int]:
+        copies: dict[str, int] = {}
+        for page in count(1):
+            if not (books := self._get("/api/books", page=page).json()["items"]):
+                break
+            copies |= {book["sku"]: book["available"] for book in books}
+        return copies
+
+    def accounts(self) -> tuple[dict[str, int], list[tuple[str, str]]]:
+        """What each order's lines add up to, and the order and document of each entry."""
+        export = self._get("/admin/export-lines/").content.decode("utf-8-sig")
         sums: Counter[str] = Counter()
-        for line in self._journal(client):
+        entries = {}
+        for line in csv.DictReader(export.splitlines()):
             sums[line["number"]] += to_minor(Decimal(line["amount"]), line["currency"])
-        return sums
+            entries[line["entry"]] = line["number"], line["document_number"]
+        return sums, list(entries.values())
 
-    def _journal(self, client: httpx.Client) -> list[dict[str, str]]:
-        export = self.insist(client, "GET", "/admin/export-lines/").content.decode("utf-8-sig")
-        return list(csv.DictReader(export.splitlines()))
-
-    def _find(self, client: httpx.Client, number: str) -> str:
-        found = self.insist(client, "GET", ORDERS, params={"q": number})
+    def _find(self, number: str) -> str:
+        found = self._get(ORDERS, q=number)
         if link := re.search(rf'href="({ORDERS}\d+/)change/[^"]*">{number}<', found.text):
             return link[1]
         raise SandboxError(f"Staff cannot find {number} in the admin.")
+
+    def _get(self, path: str, **query: Any) -> httpx.Response:
+        return self.insist(self.client, "GET", path, params=query)
+
+    def _post(self, path: str, **form: object) -> httpx.Response:
+        return self.insist(self.client, "POST", path, data=form)

@@ -4,8 +4,8 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,12 +47,22 @@ class Store:
 
     def find(self, kind: str, **where: str) -> list[Json]:
         """Oldest first, optionally by `id` or `parent`."""
-        conditions = "".join(f" AND {column} = :{column}" for column in where)
         rows = self.db.execute(
-            f"SELECT body FROM objects WHERE kind = :kind{conditions} ORDER BY rowid",
+            f"SELECT body FROM objects WHERE {_matching(where)} ORDER BY rowid",
             {"kind": kind, **where},
         )
         return [json.loads(body) for (body,) in rows]
+
+    def newest_first(self, kind: str, *, after: str = "", **where: str) -> Iterator[Json]:
+        """Like `find`, but it reads no more than is asked for, from the one `after` an id."""
+        rows = self.db.execute(
+            f"SELECT body FROM objects WHERE {_matching(where)}"
+            " AND rowid < coalesce((SELECT rowid FROM objects WHERE id = :after), 1 << 62)"
+            " ORDER BY rowid DESC",
+            {"kind": kind, "after": after, **where},
+        )
+        with closing(rows):
+            yield from (json.loads(body) for (body,) in rows)
 
     def remember(self, key: str, reply: Json) -> None:
         self.db.execute(
@@ -83,3 +93,7 @@ class Store:
     def webhooks(self) -> list[Json]:
         rows = self.db.execute("SELECT body FROM webhooks ORDER BY rowid")
         return [json.loads(body) for (body,) in rows]
+
+
+def _matching(columns: Iterable[str]) -> str:
+    return " AND ".join(f"{column} = :{column}" for column in ["kind", *columns])

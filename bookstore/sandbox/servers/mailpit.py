@@ -1,5 +1,7 @@
 """A mail server that keeps what it is sent and shows it in a browser."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -41,7 +43,7 @@ class Mailpit(Process):
         command = [
             *(program("mailpit"), "--database", folder / "mail.db", "--max", 0),
             *("--listen", f"{HOST}:{port}", "--smtp", f"{HOST}:{smtp_port}"),
-            *("--disable-version-check", "--smtp-disable-rdns"),
+            *("--disable-version-check", "--smtp-disable-rdns", "--enable-chaos"),
         ]
         super().__init__("mailpit", command, folder, port=smtp_port)
 
@@ -70,12 +72,30 @@ class Mailpit(Process):
     def clear(self) -> None:
         _call("DELETE", f"{self.url}/api/v1/messages")
 
+    def take(self) -> list[Email]:
+        """Every email, oldest first. They are deleted, since a search reads all that are kept."""
+        emails = self.emails()
+        for start in range(0, len(emails), 1000):
+            ids = [email.url.rpartition("/")[2] for email in emails[start : start + 1000]]
+            _call("DELETE", f"{self.url}/api/v1/messages", json={"IDs": ids})
+        return emails
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Every recipient is answered with 554."""
+        chaos = f"{self.url}/api/v1/chaos"
+        _call("PUT", chaos, json={"Recipient": {"ErrorCode": 554, "Probability": 100}})
+        try:
+            yield
+        finally:
+            _call("PUT", chaos, json={})
+
 
 def _get(url: str, **params: Any) -> Any:
-    return _call("GET", url, **params).json()
+    return _call("GET", url, params=params).json()
 
 
-def _call(method: str, url: str, **params: Any) -> httpx.Response:
+def _call(method: str, url: str, **request: Any) -> httpx.Response:
     # Plain HTTP on loopback: skip the proxy settings, and the slow loading of certificates.
-    response = httpx.request(method, url, params=params, timeout=30, trust_env=False, verify=False)
+    response = httpx.request(method, url, timeout=30, trust_env=False, verify=False, **request)
     return response.raise_for_status()

@@ -41,8 +41,8 @@ class Postgres(Process):
     stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave
     abort_signal = signal.SIGQUIT
 
-    def __init__(self, folder: Path, **settings: object) -> None:
-        port = free_port()
+    def __init__(self, folder: Path, *, port: int = 0, **settings: object) -> None:
+        port = port or free_port()
         self.data = folder / "postgres"
         self._password_file = folder / "postgres.password"
         settings = {"listen_addresses": HOST, "unix_socket_directories": "", **settings}
@@ -89,7 +89,7 @@ class Postgres(Process):
             for process in psutil.process_iter(["name", "cwd"])
         )
 
-    def standby(self, folder: Path) -> "Postgres":
+    def standby(self, folder: Path, *, port: int = 0) -> "Postgres":
         """A streaming replica of this running server, not started yet. It is named "standby"."""
         data = folder / "postgres"
         data.mkdir(mode=0o700, parents=True)
@@ -97,7 +97,7 @@ class Postgres(Process):
         copy = [program("pg_basebackup"), f"-D{_as_seen_from_inside(data)}", "-d", self.url()]
         options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
         subprocess.run([*map(str, copy), *options], check=True, cwd=data, **_unprivileged(data))
-        return Postgres(folder, cluster_name="standby")
+        return Postgres(folder, port=port, cluster_name="standby")
 
     def configure(self, **settings: str) -> None:
         """Change settings of the running server. Sessions take them up a moment later."""

@@ -6,9 +6,9 @@ import pytest
 
 from bookstore.sandbox.environment import NO_OUTSIDERS
 from bookstore.sandbox.processes import Process
+from bookstore.sandbox.servers.receiver import Receiver
 from bookstore.sandbox.stack import DATABASE, Stack
 from bookstore.sandbox.waiting import wait_until
-from tests.support.channels import Receiver
 
 # A tmpfs in a user namespace needs no root, and goes with the process that holds it.
 MOUNT = "mount -t tmpfs -o size=96m none /mnt && mkdir /mnt/tables && exec sleep infinity"

@@ -5,21 +5,19 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.channels import MailServer
+from bookstore.sandbox import faults
 
 
 def killed(name):
-    @contextmanager
-    def fault(shop):
-        getattr(shop, name).kill()
-        yield
-        getattr(shop, name).start()
-
-    return fault
+    return lambda shop: faults.killed(getattr(shop, name))
 
 
 def frozen(name):
     return lambda shop: getattr(shop, name).frozen()
+
+
+def with_setting(name, value):
+    return lambda shop: faults.with_setting(shop.postgres, name, value)
 
 
 def with_two_relays(fault):
@@ -47,35 +45,6 @@ def frozen_pool(pool):
         os.kill(pid, signal.SIGSTOP)
         yield
         os.kill(pid, signal.SIGCONT)
-
-    return fault
-
-
-@contextmanager
-def mail_not_relayed(shop):
-    shop.mailpit.stop()
-    server = MailServer()
-    server.port = shop.mailpit.smtp_port
-    server.replies = dict.fromkeys([shop.buyer, shop.operator], "554 5.7.1 Relay access denied")
-    server.start()
-    try:
-        yield
-    finally:
-        server.stop()
-    shop.mailpit.start()
-
-
-def with_setting(name, value):
-    @contextmanager
-    def fault(shop):
-        with shop.postgres.connect() as server:
-            server.execute(f"ALTER SYSTEM SET {name} = '{value}'")
-            server.execute("SELECT pg_reload_conf()")
-            try:
-                yield
-            finally:
-                server.execute(f"ALTER SYSTEM RESET {name}")
-                server.execute("SELECT pg_reload_conf()")
 
     return fault
 

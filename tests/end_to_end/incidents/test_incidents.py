@@ -45,7 +45,7 @@ EXTRA = {
     "broker killed": (killed("broker"), *BROKER),
     "broker frozen": (frozen("broker"), *BROKER),
     "mail refusing connections": (killed("mailpit"), "provider", "ConnectionRefusedError"),
-    "mail refusing to relay": (faults.mail_not_relayed, "provider", "Relay access denied"),
+    "mail refusing everything": (lambda shop: shop.mailpit.refusing(), "provider", "answered 554"),
     "provider killed": (killed("payments"), *PAYMENTS),
     "provider frozen": (frozen("payments"), *PAYMENTS),
     "postgres killed": (killed("postgres"), *SILENT),

@@ -1,20 +1,21 @@
+import math
 import secrets
 import shutil
 import tempfile
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
+from random import Random
+from statistics import median
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from bookstore.sandbox.drill.audit import Evidence, audit, repeats
-from bookstore.sandbox.drill.cards import CARDS
+from bookstore.sandbox.drill.audit import Evidence, audit
+from bookstore.sandbox.drill.audit.messages import repeats
+from bookstore.sandbox.drill.faults import FEWEST, plan_rounds
 from bookstore.sandbox.drill.run import Drill
-from bookstore.sandbox.environment import NO_OUTSIDERS
-from bookstore.sandbox.processes import HOST
-from bookstore.sandbox.provider import DEFAULT
-from bookstore.sandbox.stack import Stack
+from bookstore.sandbox.drill.shop import DrilledShop
 
 EXAMPLES = 5
 
@@ -25,23 +26,28 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--orders", type=int, default=400, help="number of buyers (400)")
-        parser.add_argument("--seed", type=int, help="repeat an earlier drill's buyers and faults")
         parser.add_argument(
-            "--provider", choices=CARDS, default=DEFAULT, help="who takes cards (%(default)s)"
+            "--faults", type=int, help=f"how many (one for 100 orders, and at least {FEWEST})"
         )
+        parser.add_argument(
+            "--lasting", type=int, help="how many of them must raise an alert (one in 40)"
+        )
+        parser.add_argument("--seed", type=int, help="repeat an earlier drill's buyers and faults")
 
-    def handle(
-        self, *args: Any, orders: int, seed: int | None, provider: str, **options: Any
-    ) -> None:
-        if orders < 1:
-            raise CommandError("--orders must be at least 1.", returncode=2)
+    def handle(self, *args: Any, orders: int, seed: int | None, **options: Any) -> None:
+        faults = max(FEWEST, orders // 100) if options["faults"] is None else options["faults"]
+        lasting = math.ceil(faults / 40) if options["lasting"] is None else options["lasting"]
+        if orders < 1 or faults < 1:
+            raise CommandError("--orders and --faults must be at least 1.", returncode=2)
+        if not 0 <= lasting <= faults:
+            raise CommandError(f"--lasting must be from 0 to {faults}.", returncode=2)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
+        random = Random(seed)
+        rounds = plan_rounds(random, faults, lasting)
         folder = Path(tempfile.mkdtemp(prefix="bookstore-drill-"))
-        self.say(f"Drill of {orders} orders with --provider {provider} --seed {seed}, in {folder}")
-        # Only in lira are there instalments.
-        env = {"TRUSTED_PROXIES": HOST, "CARD_PROVIDER": provider, "CURRENCY": "TRY"}
-        with Stack(folder, demo=False, env=NO_OUTSIDERS | env) as stack:
-            seen = Drill(stack, orders=orders, seed=seed, say=self.say).run()
+        self.say(f"Drill of {orders} orders and {faults} faults with --seed {seed}, in {folder}")
+        with DrilledShop(folder) as shop:
+            seen = Drill(shop, rounds, orders=orders, random=random, say=self.say).run()
         findings = audit(seen)
         self.print_table(seen, findings)
         if count := sum(map(len, findings.values())):
@@ -54,17 +60,27 @@ class Command(BaseCommand):
 
     def print_table(self, seen: Evidence, findings: dict[str, list[str]]) -> None:
         answers = Counter(status for buyer in seen.buyers for status, _ in buyer.answers)
+        recoveries = [round.recovery for round in seen.rounds]
         facts = {
             "buyers": len(seen.buyers),
             "faults": len(seen.faults),
+            "faults that lasted": sum(bool(round.cause) for round in seen.rounds),
             **{f"answers {status}": count for status, count in sorted(answers.items())},
             "requests repeated": sum(buyer.retries for buyer in seen.buyers),
             "charges": len(seen.ledger),
             "charges refunded": sum(bool(charge["refunded"]) for charge in seen.ledger),
             "refunds left to staff": len(seen.unconfirmed),
-            "emails": len(seen.emails),
+            "invoices and credit notes": len(seen.documents),
+            "uses of discount codes": sum(seen.code_uses.values()),
+            "pre-orders that waited": sum(
+                any(hook.data.get("preorder") for hook in hooks) for hooks in seen.hooks.values()
+            ),
+            "parcels": sum(seen.parcels.values()),
+            "webhooks": sum(map(len, seen.hooks.values())),
+            "emails": sum(map(len, seen.inboxes.values())),
             "repeated emails": len(list(repeats(seen))),
-            "seconds to recover": f"{seen.recovery_seconds:.1f}",
+            "seconds to recover, median": f"{median(recoveries):.1f}",
+            "seconds to recover, most": f"{max(recoveries):.1f}",
         }
         self.stdout.write("")
         for name, value in facts.items():

@@ -46,6 +46,8 @@ class IyzicoMood(Mood):
 class Payments:
     def __init__(self, store: Store, mood: IyzicoMood, url: str) -> None:
         self.store, self.mood, self.url = store, mood, url
+        # Each day's transactions, as they were when its first page was last asked for.
+        self._listed: dict[str, list[Json]] = {}
 
     def create(self, request: Json) -> Json:
         """Each call makes a form: en/getting-started/preliminaries/idempotency."""
@@ -225,7 +227,16 @@ class Payments:
     def transactions(self, query: Json) -> Json:
         """The same page: one day's payments, refunds and cancellations."""
         require(query, "transactionDate", "page")
-        rows = [
+        day, page = query["transactionDate"], int(query["page"])
+        if page == 1 or day not in self._listed:
+            self._listed[day] = self._transactions_of(day)
+        rows = self._listed[day]
+        pages = -(-len(rows) // ROWS_PER_PAGE)
+        paging = {"currentPage": page, "totalPageCount": pages} if rows else {}
+        return {"transactions": rows[(page - 1) * ROWS_PER_PAGE : page * ROWS_PER_PAGE], **paging}
+
+    def _transactions_of(self, day: str) -> list[Json]:
+        return [
             {
                 "transactionType": thing["object"].upper(),
                 "transactionDate": f"{_local(thing['created']):%Y-%m-%d %H:%M:%S}",
@@ -242,11 +253,8 @@ class Payments:
                 *self._in_reports("refund", payment),
                 *self._in_reports("cancel", payment),
             )
-            if _day(thing["created"]) == query["transactionDate"]
+            if _day(thing["created"]) == day
         ]
-        page, pages = int(query["page"]), -(-len(rows) // ROWS_PER_PAGE)
-        paging = {"currentPage": page, "totalPageCount": pages} if rows else {}
-        return {"transactions": rows[(page - 1) * ROWS_PER_PAGE : page * ROWS_PER_PAGE], **paging}
 
     def ledger(self) -> list[Json]:
         return [

@@ -3,6 +3,7 @@
 import secrets
 import time
 from dataclasses import dataclass
+from itertools import islice
 
 from bookstore.sandbox.provider.server import Mood
 from bookstore.sandbox.provider.store import Json, Store
@@ -45,7 +46,7 @@ class Payments:
     def list_endpoints(self, params: Json) -> Json:
         endpoint = _new("we", "webhook_endpoint")
         endpoint |= {"url": self.webhook_url, "status": "enabled", "enabled_events": ["*"]}
-        return _page([endpoint] if self.webhook_url else [], params)
+        return {"object": "list", "data": [endpoint] if self.webhook_url else [], "has_more": False}
 
     def create(self, params: Json) -> Json:
         amount = whole_number(required(params, "amount"))
@@ -119,7 +120,7 @@ class Payments:
         return self._move(self._open(id), "canceled")
 
     def list_intents(self, params: Json) -> Json:
-        return _page(self.store.find("payment_intent"), params)
+        return self._page("payment_intent", params)
 
     def refund(self, params: Json) -> Json:
         intent = self._get("payment_intent", required(params, "payment_intent"))
@@ -181,7 +182,14 @@ class Payments:
 
     def _children(self, kind: str, params: Json) -> Json:
         where = {"parent": params["payment_intent"]} if "payment_intent" in params else {}
-        return _page(self.store.find(kind, **where), params)
+        return self._page(kind, params, **where)
+
+    def _page(self, kind: str, params: Json, **where: str) -> Json:
+        since = whole_number(params.get("created", {}).get("gte", "0"))
+        limit = whole_number(params.get("limit", "10"))
+        things = self.store.newest_first(kind, after=params.get("starting_after", ""), **where)
+        found = list(islice((thing for thing in things if thing["created"] >= since), limit + 1))
+        return {"object": "list", "data": found[:limit], "has_more": len(found) > limit}
 
     def ledger(self) -> list[Json]:
         return [
@@ -242,12 +250,3 @@ class Payments:
 
 def _new(prefix: str, kind: str) -> Json:
     return {"id": f"{prefix}_{secrets.token_hex(12)}", "object": kind, "created": int(time.time())}
-
-
-def _page(things: list[Json], params: Json) -> Json:
-    since = whole_number(params.get("created", {}).get("gte", "0"))
-    found = [thing for thing in reversed(things) if thing["created"] >= since]
-    ids = [thing["id"] for thing in found]
-    start = ids.index(params["starting_after"]) + 1 if params.get("starting_after") in ids else 0
-    end = start + whole_number(params.get("limit", "10"))
-    return {"object": "list", "data": found[start:end], "has_more": end < len(found)}
