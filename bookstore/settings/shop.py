@@ -17,6 +17,10 @@ CHECKOUT_RATE_LIMIT = int(env.str("CHECKOUT_RATE_LIMIT", "") or 60)
 # too high lets one visitor take the stock off sale.
 CHECKOUT_UNPAID_COPIES = int(env.str("CHECKOUT_UNPAID_COPIES", "") or 50)
 
+# Hosts, as "name" or "name:port", whose image links are fetched although their address is private.
+# Whoever writes a file that you import can make the shop send a GET to any path on them.
+PRIVATE_COVER_HOSTS = [host.strip().lower() for host in env.list("PRIVATE_COVER_HOSTS", default=[])]
+
 # The name of the URL pattern, taking an order's token, of the buyer's private page.
 ORDER_PAGE = "storefront:order"
 

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import outbox
+from ordering.catalog.covers import archives, links, pictures
 from ordering.catalog.importing import jobs
 
 
@@ -15,3 +16,26 @@ from ordering.catalog.importing import jobs
 )
 def read_file(command: jobs.ReadCatalogFile) -> None:
     jobs.run(command.import_id)
+
+
+@outbox.consumer(
+    "catalogue.cover_files",
+    external=True,
+    concurrency=pictures.AT_ONCE,
+    time_limit=timedelta(minutes=5),
+    alert_after=timedelta(hours=1),
+)
+def load_covers(command: archives.LoadCovers) -> None:
+    for file_id in command.file_ids:
+        archives.load(file_id)
+
+
+@outbox.consumer(
+    "catalogue.cover_links",
+    external=True,
+    concurrency=16,  # hosts
+    time_limit=timedelta(minutes=5),
+    alert_after=timedelta(hours=6),
+)
+def fetch_covers(command: links.FetchCovers) -> None:
+    links.fetch(command)

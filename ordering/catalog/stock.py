@@ -18,9 +18,11 @@ from datetime import date
 from itertools import starmap
 from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from ordering.catalog.models import MAX_COPIES, Book, StockChange
 
@@ -227,10 +229,14 @@ def correct(book_id: int, *, change: int, reason: str, by: str) -> StockChange:
     book = _lock(book_id)
     after = book.stock + change
     if after < 0:
-        held = f" Another {book.held} must stay for online orders." if book.held else ""
-        raise CorrectionRefused(f"Copies free to sell: only {book.stock}.{held}")
+        text = _("Copies free to sell: only %(free)s.")
+        if book.held:
+            text += " " + _("Another %(held)s must stay for online orders.")
+        raise CorrectionRefused(text % {"free": book.stock, "held": book.held})
     if change > 0 and after > MAX_COPIES:
-        raise CorrectionRefused(f"A book can have at most {MAX_COPIES:,} copies.")
+        raise CorrectionRefused(
+            _("A book can have at most %(most)s copies.") % {"most": intcomma(MAX_COPIES)}
+        )
     Book.objects.filter(pk=book_id).update(stock=after)
     return StockChange.objects.create(
         book=book, change=change, stock_after=after, reason=reason, by=by
@@ -243,8 +249,11 @@ def recount(book_id: int, *, on_shelf: int, reason: str, by: str) -> StockChange
     book = _lock(book_id)
     if on_shelf < book.held:
         raise CorrectionRefused(
-            f"Online orders hold {book.held} of this book, more than you counted. "
-            "Find the missing copies, or cancel an order first."
+            _(
+                "Online orders hold %(held)s of this book, more than you counted. "
+                "Find the missing copies, or cancel an order first."
+            )
+            % {"held": book.held}
         )
     Book.objects.filter(pk=book_id).update(times_counted=book.times_counted + 1)
     return correct(book_id, change=on_shelf - book.held - book.stock, reason=reason, by=by)

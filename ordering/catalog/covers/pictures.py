@@ -42,7 +42,7 @@ def _decode(upload: IO[bytes], size: tuple[int, int]) -> Image.Image:
                 raise Image.DecompressionBombError
             image.draft("RGB", (max(size), max(size)))
             ImageOps.exif_transpose(image, in_place=True)
-            upright = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            upright = _eight_bits(image).convert("RGBA" if image.has_transparency_data else "RGB")
             image.close()
             upright.thumbnail(size)
             return upright
@@ -50,6 +50,11 @@ def _decode(upload: IO[bytes], size: tuple[int, int]) -> Image.Image:
         raise BadCover(Problem.TOO_WIDE) from None
     except (OSError, SyntaxError, ValueError):
         raise BadCover(Problem.NO_PICTURE) from None
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    """`convert` would clip a scan's 16 bits of grey to white."""
+    return image.point(lambda grey: grey / 256) if image.mode == "I;16" else image
 
 
 def _encode(image: Image.Image) -> bytes:

@@ -106,7 +106,7 @@ def _import(job: Import, unchanged: QuerySet[Import]) -> None:
         with _text(gzip.GzipFile(fileobj=packed, mode="rb")) as staged, transaction.atomic():
             if unchanged.update(state=State.DONE, percent=100, data=b"", staged=b"", shelves={}):
                 report = Report(**job.report)
-                report.overtaken_count = merge(staged, source=job.name, by=job.by)
+                report.overtaken_count = merge(staged, source=job.name, by=job.by, import_id=job.pk)
                 if report.overtaken_count:
                     Import.objects.filter(pk=job.pk).update(report=report.model_dump(mode="json"))
 

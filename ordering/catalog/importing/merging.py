@@ -8,6 +8,7 @@ from typing import IO
 from django.db import connection, transaction
 
 from ordering.catalog import editions, old_links
+from ordering.catalog.covers.links import request_covers
 from ordering.catalog.models import Book
 from ordering.catalog.search.indexing import SEARCHED, index_book, index_books
 
@@ -123,7 +124,7 @@ SELECT count(*) FILTER (WHERE NOT overtaken IS TRUE) FROM changed
 """
 
 
-def merge(staged: IO[str], *, source: str, by: str = "") -> int:
+def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None = None) -> int:
     """Returns how many books were added, counted or deleted by someone else since staging."""
     staged.seek(0)
     newest_book = int(staged.readline())
@@ -138,6 +139,7 @@ def merge(staged: IO[str], *, source: str, by: str = "") -> int:
         cursor.execute(ADD, [newest_book])
         applied = cursor.rowcount
         index_books(TO_INDEX)
+        request_covers(LINKS, import_id)
         old_links.remember(LINKS)
         cursor.execute("DELETE FROM staged WHERE only_links")
         applied += cursor.rowcount

@@ -87,9 +87,12 @@ class BookForm(CoverForm):
 
     isbn = forms.CharField(label="ISBN", required=False, max_length=40)
     sku = forms.CharField(
-        label="SKU", required=False, max_length=64, help_text="Your own code. Empty for the ISBN."
+        label=_("SKU"),
+        required=False,
+        max_length=64,
+        help_text=_("Your own code. Empty for the ISBN."),
     )
-    year = forms.IntegerField(required=False, min_value=100, max_value=9999)
+    year = forms.IntegerField(label=_("Year"), required=False, min_value=100, max_value=9999)
     pages = forms.IntegerField(
         label=_("Number of pages"), required=False, min_value=1, max_value=MAX_PAGES
     )
@@ -120,8 +123,10 @@ class BookForm(CoverForm):
         min_value=0,
         max_value=MAX_COPIES,
     )
-    copies = forms.IntegerField(required=False, min_value=0, max_value=MAX_COPIES)
-    remove_picture = forms.BooleanField(label="Remove the cover", required=False)
+    copies = forms.IntegerField(
+        label=_("Copies"), required=False, min_value=0, max_value=MAX_COPIES
+    )
+    remove_picture = forms.BooleanField(label=_("Remove the cover"), required=False)
     # A digest of each value as it was when the form was opened.
     opened = forms.CharField(required=False, widget=forms.HiddenInput)
 
@@ -139,12 +144,14 @@ class BookForm(CoverForm):
         try:
             return self.cleaned_data["isbn"] and isbns.parse(self.cleaned_data["isbn"])
         except isbns.NotAnIsbn as error:
-            raise forms.ValidationError(f"Please check: {error}.") from None
+            raise forms.ValidationError(
+                _("Please check: %(problem)s.") % {"problem": error}
+            ) from None
 
     def clean_sku(self) -> str:
         sku = one_line(self.cleaned_data["sku"]) or self.cleaned_data.get("isbn")
         if not sku:
-            raise forms.ValidationError("A book without an ISBN needs a code of your own.")
+            raise forms.ValidationError(_("A book without an ISBN needs a code of your own."))
         return str(sku)
 
     def clean(self) -> None:

@@ -26,17 +26,17 @@ PREORDERS = ("release_date", "preorder_quota")
 
 
 class Availability(admin.SimpleListFilter):
-    title = parameter_name = "availability"
+    title, parameter_name = _("availability"), "availability"
 
     def kinds(self) -> dict[str, tuple[Any, Q]]:
         return {
-            "on_sale": ("On sale", can_be_ordered()),
-            "sold_out": ("Sold out", Q(stock=0) & ~can_be_ordered()),
-            "no_price": ("Without a price", Q(price=None)),
-            "held": ("Held for orders", Q(held__gt=0)),
+            "on_sale": (_("On sale"), can_be_ordered()),
+            "sold_out": (_("Sold out"), Q(stock=0) & ~can_be_ordered()),
+            "no_price": (_("Without a price"), Q(price=None)),
+            "held": (_("Held for orders"), Q(held__gt=0)),
             "awaited": (_("Awaited by pre-orders"), Q(awaited__gt=0)),
             "used": (Condition.USED.label, ~Q(condition=Condition.NEW)),
-            "hidden": ("Hidden", Q(listed=False)),
+            "hidden": (_("Hidden"), Q(listed=False)),
         }
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
@@ -73,7 +73,7 @@ class BookAdmin(admin.ModelAdmin):
     list_per_page = 50
     ordering = ("sort_title", "id")
     search_fields = ("title",)  # turns the box on; `get_search_results` does the searching
-    search_help_text = "Title, author, publisher, ISBN or SKU"
+    search_help_text = _("Title, author, publisher, ISBN or SKU")
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     readonly_fields = (
@@ -105,8 +105,8 @@ class BookAdmin(admin.ModelAdmin):
 
         return [
             (None, {"fields": (*DETAILS, "opened")}),
-            ("Selling", {"fields": ("price", "listed", *counts)}),
-            ("Cover", {"fields": (*cover, "kept_picture")}),
+            (_("Selling"), {"fields": ("price", "listed", *counts)}),
+            (_("Cover"), {"fields": (*cover, "kept_picture")}),
             folded(_("More about this edition"), *EDITION),
             folded(_("Condition"), *CONDITION),
             folded(_("Sale price"), *SALE),
@@ -114,7 +114,7 @@ class BookAdmin(admin.ModelAdmin):
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Books"})
+        return super().changelist_view(request, {"title": _("Books")})
 
     def get_list_display(self, request: HttpRequest) -> Any:
         link = ("correct",) if request.user.has_perm("backoffice.correct_stock") else ()
@@ -150,15 +150,16 @@ class BookAdmin(admin.ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A book's stock history goes with it, though nobody may delete history on its own."""
         _all, counts, _needed, protected = super().get_deleted_objects(objs, request)
-        return [str(book) for book in objs], {"books": counts.get("books", 0)}, set(), protected
+        name = str(Book._meta.verbose_name_plural)
+        return [str(book) for book in objs], {name: counts.get(name, 0)}, set(), protected
 
     def view_on_site(self, obj: Book) -> str:
         return reverse("storefront:book", args=[obj.pk, obj.slug])
 
-    @admin.display(description="price", ordering="price")
+    @admin.display(description=_("price"), ordering="price")
     def shown_price(self, book: Book) -> str:
         if book.price is None:
-            return "No price"
+            return str(_("No price"))
         now = format_money(book.current_price or 0)
         return format_html("{} <s>{}</s>", now, format_money(book.price)) if book.on_sale else now
 
@@ -187,20 +188,24 @@ class BookAdmin(admin.ModelAdmin):
         ]
         return format_html_join("", '<div><a href="{}">{}</a>: {} · {} · {}</div>', rows) or "-"
 
-    @admin.display(description="stock")
+    @admin.display(description=_("stock"))
     def correct(self, book: Book) -> str:
         return format_html(
-            '<a href="{}">Correct</a>', reverse("admin:correct_stock", args=[book.pk])
+            '<a href="{}">{}</a>', reverse("admin:correct_stock", args=[book.pk]), _("Correct")
         )
 
-    @admin.display(description="cover")
+    @admin.display(description=_("cover"))
     def current_cover(self, book: Book) -> str:
         return format_html('<img src="{}" alt="" height="180">', covers.url(book, small=True))
 
-    @admin.action(description="Show in the shop", permissions=["change"])
+    @admin.action(description=_("Show in the shop"), permissions=["change"])
     def show(self, request: HttpRequest, books: QuerySet[Book]) -> None:
-        self.message_user(request, f"Books now shown: {editing.set_listed(books, True)}.")
+        self.message_user(
+            request, _("Books now shown: %(count)s.") % {"count": editing.set_listed(books, True)}
+        )
 
-    @admin.action(description="Hide from the shop", permissions=["change"])
+    @admin.action(description=_("Hide from the shop"), permissions=["change"])
     def hide(self, request: HttpRequest, books: QuerySet[Book]) -> None:
-        self.message_user(request, f"Books now hidden: {editing.set_listed(books, False)}.")
+        self.message_user(
+            request, _("Books now hidden: %(count)s.") % {"count": editing.set_listed(books, False)}
+        )

@@ -7,11 +7,13 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.access import require
+from bookstore.backoffice.admin.catalog import covers
 from bookstore.backoffice.admin.read_only import ReadOnlyAdmin
 from bookstore.backoffice.rendering import page
 from bookstore.database.limits import long_pause_allowed
@@ -104,6 +106,16 @@ class ImportAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Import]:
         return Import.objects.defer(*jobs.BULKY)
 
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("covers/", view(covers.upload_covers), name="covers"),
+            path("covers/<int:pk>/", view(covers.cover_archive), name="cover_archive"),
+            path("covers/retry/", view(covers.retry_links), name="retry_cover_links"),
+            path("<int:pk>/retry/", view(covers.retry_links), name="retry_cover_links"),
+            *super().get_urls(),
+        ]
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         require(request, "catalog.add_import")
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
@@ -118,7 +130,7 @@ class ImportAdmin(ReadOnlyAdmin):
                 )
             return redirect("admin:catalog_import_change", job.pk)
         earlier = self.get_queryset(request).defer("report").order_by("-id")[:20]
-        return page(request, "import_upload", "Import books", form=form, earlier=earlier)
+        return page(request, "import_upload", str(_("Import books")), form=form, earlier=earlier)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kw: Any) -> Any:
         require(request, "catalog.add_import")
@@ -142,6 +154,7 @@ class ImportAdmin(ReadOnlyAdmin):
             job=job,
             form=form,
             report=report,
+            links=covers.link_progress(job.cover_links.all()),
             rejected=report.rejected[:REJECTED_SHOWN],
             to_import=report.added_count + report.changed_count,
         )

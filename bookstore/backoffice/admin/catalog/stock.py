@@ -5,6 +5,7 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.access import require
 from bookstore.backoffice.admin.read_only import ReadOnlyAdmin
@@ -19,25 +20,53 @@ KINDS = {
     "lost": "Damaged or lost",
     "counted": "Counted the shelf",
 }
+# The history is stored in English, whoever wrote it, and each reader gets their own language.
+REASONS = {
+    "Sold at the counter": _("Sold at the counter"),
+    "New copies arrived": _("New copies arrived"),
+    "Damaged or lost": _("Damaged or lost"),
+    "Counted the shelf": _("Counted the shelf"),
+    "First stock": _("First stock"),
+    "Received at the warehouse": _("Received at the warehouse"),
+}
+REASONS_WITH_NAME = {
+    "Imported from ": _("Imported from %(name)s"),
+    "Returned from order ": _("Returned from order %(name)s"),
+    "Written off from order ": _("Written off from order %(name)s"),
+}
+
+
+def in_own_words(reason: str) -> str:
+    for start, text in REASONS_WITH_NAME.items():
+        if reason.startswith(start):
+            return text % {"name": reason.removeprefix(start)}
+    kind, colon, note = reason.partition(": ")
+    return f"{REASONS.get(kind, kind)}{colon}{note}"
 
 
 class CorrectionForm(forms.Form):
     kind = forms.ChoiceField(
-        label="What happened?", choices=KINDS, initial="sold", widget=forms.RadioSelect
+        label=_("What happened?"),
+        choices={kind: REASONS[reason] for kind, reason in KINDS.items()},
+        initial="sold",
+        widget=forms.RadioSelect,
     )
     copies = forms.IntegerField(
+        label=_("Copies"),
         min_value=0,
         max_value=MAX_COPIES,
         initial=1,
-        help_text="For a count, give every copy in the shop, also those set aside for orders.",
+        help_text=_("For a count, give every copy in the shop, also those set aside for orders."),
     )
-    note = forms.CharField(required=False, max_length=200, help_text="Optional. No buyers' names.")
+    note = forms.CharField(
+        label=_("Note"), required=False, max_length=200, help_text=_("Optional. No buyers' names.")
+    )
     # The latest entry of the history when the form was shown, so that it cannot count twice.
     seen = forms.IntegerField(widget=forms.HiddenInput)
 
     def clean(self) -> None:
         if self.cleaned_data.get("copies") == 0 and self.cleaned_data.get("kind") != "counted":
-            self.add_error("copies", "Enter at least 1.")
+            self.add_error("copies", _("Enter at least 1."))
 
 
 def correct_stock(request: HttpRequest, pk: int) -> HttpResponse:
@@ -51,8 +80,10 @@ def correct_stock(request: HttpRequest, pk: int) -> HttpResponse:
         if form.is_valid() and form.cleaned_data["seen"] != latest:
             messages.warning(
                 request,
-                "The stock was corrected a moment ago, perhaps by a double click. "
-                "Check the history below before you enter it again.",
+                _(
+                    "The stock was corrected a moment ago, perhaps by a double click. "
+                    "Check the history below before you enter it again."
+                ),
             )
             return redirect(request.path)
         if form.is_valid():
@@ -61,9 +92,11 @@ def correct_stock(request: HttpRequest, pk: int) -> HttpResponse:
             except stock.CorrectionRefused as refusal:
                 form.add_error("copies", str(refusal))
             else:
-                messages.success(request, f"Saved. Copies free to sell: {made.stock_after}.")
+                text = _("Saved. Copies free to sell: %(copies)s.")
+                messages.success(request, text % {"copies": made.stock_after})
                 return redirect(request.path)
-    return page(request, "stock", "Correct the stock", book=book, form=form, history=history)
+    shown = [(entry, in_own_words(entry.reason)) for entry in history]
+    return page(request, "stock", str(_("Correct the stock")), book=book, form=form, history=shown)
 
 
 def _apply(book: Book, form: CorrectionForm, *, by: str) -> StockChange:
@@ -80,8 +113,12 @@ def _apply(book: Book, form: CorrectionForm, *, by: str) -> StockChange:
 
 @admin.register(StockChange)
 class StockChangeAdmin(ReadOnlyAdmin):
-    list_title = "Stock history"
-    list_display = ("time", "book", "change", "stock_after", "reason", "by")
+    list_title = _("Stock history")
+    list_display = ("time", "book", "change", "stock_after", "why", "by")
     list_display_links = None
     list_select_related = ("book",)
     search_fields = ("book__title", "=book__sku", "reason")
+
+    @admin.display(description=_("reason"), ordering="reason")
+    def why(self, entry: StockChange) -> str:
+        return in_own_words(entry.reason)

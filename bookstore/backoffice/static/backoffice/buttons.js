@@ -8,3 +8,10 @@ document.addEventListener("submit", (event) => {
 });
 
 document.querySelector("[data-print]")?.addEventListener("click", () => window.print());
+
+// Says so before the upload, and not after it.
+document.querySelector("[data-max-bytes]")?.addEventListener("change", ({ target }) => {
+  const { maxBytes, tooLarge } = target.dataset;
+  target.setCustomValidity(target.files[0]?.size > maxBytes ? tooLarge : "");
+  target.reportValidity();
+});

@@ -4,22 +4,19 @@ import pytest
 from PIL import Image
 
 from ordering.catalog import covers
-
-
-def picture(size, kind="JPEG", **options):
-    file = io.BytesIO()
-    Image.new("RGB", size, "navy").save(file, kind, **options)
-    return file.getvalue()
+from tests.support.covers import picture
 
 
 def test_a_phone_photo_is_turned_upright_shrunk_and_loses_its_metadata():
     exif = Image.Exif()
     exif[0x0112] = 6  # lying on its side
-    cover = Image.open(io.BytesIO(covers.prepare(io.BytesIO(picture((3000, 2000), exif=exif)))))
+    cover = Image.open(
+        io.BytesIO(covers.prepare(io.BytesIO(picture(size=(3000, 2000), exif=exif))))
+    )
     assert (cover.format, cover.size, dict(cover.getexif())) == ("WEBP", (640, 960), {})
 
 
-@pytest.mark.parametrize("data", [b"<svg onload='x'/>", picture((300, 300))[:700], b""])
+@pytest.mark.parametrize("data", [b"<svg onload='x'/>", picture(size=(300, 300))[:700], b""])
 def test_what_is_not_a_whole_picture_is_refused(data):
     with pytest.raises(covers.BadCover, match="not a whole"):
         covers.prepare(io.BytesIO(data))
@@ -35,4 +32,15 @@ def test_what_is_not_a_whole_picture_is_refused(data):
 )
 def test_a_picture_that_would_take_too_much_memory_is_refused(size, kind, options):
     with pytest.raises(covers.BadCover, match="megapixels"):
-        covers.prepare(io.BytesIO(picture(size, kind, **options)))
+        covers.prepare(io.BytesIO(picture("red", size, kind, **options)))
+
+
+def test_a_logo_keeps_its_transparency():
+    Image.new("LA", (400, 100)).save(file := io.BytesIO(), "PNG")
+    logo = Image.open(io.BytesIO(covers.prepare(file, size=(200, 200))))
+    assert (logo.size, logo.getpixel((0, 0))[3]) == ((200, 50), 0)
+
+
+def test_a_scan_with_sixteen_bits_of_grey_is_not_bleached():
+    Image.new("I;16", (20, 30), 0x4000).save(file := io.BytesIO(), "PNG")
+    assert abs(Image.open(io.BytesIO(covers.prepare(file))).getpixel((0, 0))[0] - 0x40) < 4
