@@ -4,12 +4,14 @@ from datetime import date
 
 from django.db.models import Max
 from django.utils import timezone, translation
+from django.utils.http import int_to_base36
 
 import outbox
 from ordering import events
 from ordering.accounting.models import Entry
 from ordering.invoicing.content import content_of
 from ordering.invoicing.models import Document, InvoiceSettings
+from ordering.recovery.restores import restored_at
 
 ISSUE = "invoices.issue"
 INVOICED = (Entry.Kind.SALE, Entry.Kind.REVERSAL)
@@ -45,15 +47,28 @@ def issue(added: events.JournalEntryAdded) -> None:
 def _next_document(entry: Entry, settings: InvoiceSettings) -> Document:
     kind = Document.Kind.INVOICE if entry.kind in INVOICED else Document.Kind.CREDIT_NOTE
     today = timezone.localdate()
-    series = Document.objects.filter(kind=kind, year=today.year)
-    serial = series.aggregate(last=Max("serial", default=0))["last"] + 1
+    series = _series(today.year)
+    earlier = Document.objects.filter(kind=kind, series=series)
+    serial = earlier.aggregate(last=Max("serial", default=0))["last"] + 1
     return Document(
         entry=entry,
         order=entry.order,
         kind=kind,
-        year=today.year,
+        series=series,
         serial=serial,
-        number=f"{kind}-{today.year}-{serial:06}",
+        number=f"{kind}-{series}-{serial:06}",
         issued_on=today,
         keep_until=date(today.year + settings.keep_years, 12, 31),
     )
+
+
+def _series(year: int) -> str:
+    """A restored database cannot know the last number that was sent, and skipping leaves a gap.
+
+    So it begins a series of its own, named by the clock, which no restore sets back.
+    """
+    restored = restored_at()
+    if restored is None or timezone.localdate(restored).year < year:
+        return str(year)
+    # Seven digits of milliseconds come round again only after two years.
+    return f"{year}-{int_to_base36(int(restored.timestamp() * 1000))[-7:].upper()}"

@@ -100,10 +100,10 @@ class Document(models.Model):
     entry = models.OneToOneField(Entry, models.PROTECT, related_name="document")
     order = models.ForeignKey(Order, models.PROTECT, related_name="documents")
     kind = models.CharField(max_length=3, choices=Kind)
-    # Each kind counts from 1 in each year.
-    year = models.PositiveSmallIntegerField()
+    # Each kind counts from 1 in each series: a year, or what is left of it after a restore.
+    series = models.CharField(max_length=20)
     serial = models.PositiveIntegerField()
-    number = models.CharField(max_length=20)
+    number = models.CharField(max_length=40)
     issued_on = models.DateField()
     keep_until = models.DateField()
     pdf = models.BinaryField(null=True)
@@ -115,7 +115,7 @@ class Document(models.Model):
         default_permissions = ()
         constraints = [
             # Also the index for the next serial.
-            models.UniqueConstraint(fields=["kind", "year", "serial"], name="document_number")
+            models.UniqueConstraint(fields=["kind", "series", "serial"], name="document_number")
         ]
         indexes = [
             # Those that may be due for removal.

@@ -1,6 +1,7 @@
 """Notices a restored dump, restored files and a promoted standby."""
 
 import logging
+from datetime import datetime
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -35,6 +36,17 @@ def watch() -> None:
         copy = Copy(identity=identity, whole_until=copy.last_seen_at)
     copy.server_started_at, copy.last_seen_at = started_at, now
     copy.save()
+
+
+def restored_at() -> datetime | None:
+    """When the shop began to run on this copy, unless it is the first. It waits for no `watch`."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT recovery_identity()")
+        [identity] = cursor.fetchone()
+    if (copy := Copy.objects.last()) is None or copy.identity != identity:
+        watch()
+        copy = Copy.objects.latest("pk")
+    return copy.first_seen_at if copy.whole_until else None
 
 
 @transaction.atomic

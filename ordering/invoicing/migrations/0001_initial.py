@@ -118,9 +118,9 @@ class Migration(migrations.Migration):
                         choices=[("INV", "Invoice"), ("CN", "Credit note")], max_length=3
                     ),
                 ),
-                ("year", models.PositiveSmallIntegerField()),
+                ("series", models.CharField(max_length=20)),
                 ("serial", models.PositiveIntegerField()),
-                ("number", models.CharField(max_length=20)),
+                ("number", models.CharField(max_length=40)),
                 ("issued_on", models.DateField()),
                 ("keep_until", models.DateField()),
                 ("pdf", models.BinaryField(null=True)),
@@ -153,7 +153,7 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [
                     models.UniqueConstraint(
-                        fields=("kind", "year", "serial"), name="document_number"
+                        fields=("kind", "series", "serial"), name="document_number"
                     )
                 ],
             },

@@ -13,9 +13,13 @@ from django.db.models import F
 from bookstore.sandbox.processes import stop_all
 from bookstore.sandbox.servers import Postgres
 from bookstore.sandbox.stack import DATABASE
+from ordering.fulfilment import steps
+from ordering.invoicing.consumers import ISSUE
+from ordering.invoicing.models import InvoiceSettings
 from ordering.orders.models import Order
 from ordering.recovery import restores
 from ordering.recovery.models import Numbering
+from outbox import testing
 from tests.support.dumps import dump_of, load
 from tests.support.shop import at_once, make_book, make_shop, place_order
 from tests.support.stack import connected_to
@@ -128,6 +132,29 @@ def test_going_back_in_time_is_noticed_and_no_number_is_given_out_twice(machines
             restores.watch()
             assert restores.open_restores().count() == 1
             assert place_order().number == f"B-{max(int(number[2:]) for number in new) + 1}"
+
+
+def invoice(server):
+    """Sell a book, with no periodic job before. Returns the number of its invoice."""
+    with connected_to(server):
+        InvoiceSettings.objects.update(enabled=True)
+        order = steps.collect(place_order())
+        testing.deliver(only=[ISSUE])
+        return order.documents.get().number
+
+
+@pytest.mark.parametrize(
+    "way", [Machines.dump_in_place, pytest.param(Machines.files, marks=pytest.mark.extra)]
+)
+def test_invoices_go_on_in_a_series_of_their_own(machines, way):
+    given = [invoice(machines.first)]
+    restore = way(machines)
+    given.append(invoice(machines.first))
+    for _ in range(2):
+        server = restore()
+        given += [invoice(server), invoice(server)]
+    assert len(set(given)) == 6
+    assert [number[-6:] for number in given] == ["000001", "000002"] * 3
 
 
 def overwrite_changed_files(server):
