@@ -26,6 +26,8 @@ MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 UNPAID_ORDERS_PER_INBOX = 2 * UNPAID_ORDERS_PER_DAY
 SMALL_ORDER = 5
 DECLINES_PER_HOUR = 20
+# Card payments that were left unpaid. The reconciler keeps asking the provider about each.
+UNFINISHED_PER_HOUR = 60
 
 COUNT = """
 INSERT INTO orders_tally AS counter (subject, action, count, resets_at) VALUES {rows}
@@ -50,10 +52,14 @@ SELECT coalesce(sum(copies), 0) FROM orders_order
 WHERE holds_stock AND paid_at IS NULL AND status NOT IN ('shipped', 'collected', 'cancelled')
   AND (client = %(client)s OR mailbox = %(mailbox)s)
 """
+# A payment that is pending waits for the provider, which is no fault of its buyer's.
 ADMIT_CARD = f"""
 {ADMIT};
 SELECT count(*), max(cancelled_at) FROM orders_order
-WHERE client = %(client)s AND placed_at > %(an_hour_ago)s AND cancel_reason = 'declined'
+WHERE client = %(client)s AND placed_at > %(an_hour_ago)s AND cancel_reason = 'declined';
+SELECT count(*), max(placed_at) FROM orders_order
+WHERE client = %(client)s AND placed_at > %(an_hour_ago)s
+  AND payment_method = 'card' AND paid_at IS NULL AND status <> 'payment_pending'
 """
 
 
@@ -105,7 +111,13 @@ def admit(request: OrderRequest, client: str, *, by_card: bool) -> bool:
         may_hold = bool(cursor.fetchone()[0] + request.copies <= settings.CHECKOUT_UNPAID_COPIES)
         if by_card:
             cursor.nextset()
-            _slow_down_card_testing(*cursor.fetchone(), now=now)
+            if wait := _wait_for_a_card(DECLINES_PER_HOUR, cursor.fetchone(), now):
+                raise TooMany(
+                    _("Too many cards were declined. Please try again in a minute."), wait
+                )
+            cursor.nextset()
+            if wait := _wait_for_a_card(UNFINISHED_PER_HOUR, cursor.fetchone(), now):
+                raise TooMany(_("Too many requests. Please try again later."), wait)
             return may_hold
     daily = (UNPAID_ORDERS_PER_DAY, by_client), (UNPAID_ORDERS_PER_INBOX, by_inbox)
     for limit, (count, resets_at) in daily:
@@ -125,11 +137,10 @@ def _way_out(request: OrderRequest) -> str:
     return _("Please contact the shop.")
 
 
-def _slow_down_card_testing(declines: int, latest: datetime, *, now: datetime) -> None:
-    """To one card a minute, and not to none: an honest buyer may share the network address."""
-    if declines >= DECLINES_PER_HOUR and latest + MINUTE > now:
-        message = _("Too many cards were declined. Please try again in a minute.")
-        raise TooMany(message, latest + MINUTE - now)
+def _wait_for_a_card(limit: int, tries: tuple[int, datetime], now: datetime) -> timedelta:
+    """Past the limit it is one a minute, and not none: an honest buyer may share the address."""
+    count, latest = tries
+    return max(latest + MINUTE - now, timedelta(0)) if count >= limit else timedelta(0)
 
 
 def _require_within(limit: int, counter: tuple[int, datetime], now: datetime) -> None:

@@ -200,6 +200,20 @@ def test_a_card_tester_is_slowed_to_one_card_a_minute(post, provider):
         assert post(token=VISA).status_code == 201
 
 
+def test_so_is_a_client_who_leaves_card_payments_unfinished(post, provider, monkeypatch):
+    monkeypatch.setattr(limits, "UNFINISHED_PER_HOUR", 3)
+    provider.set(down=True)
+    assert {post(token=VISA).status_code for _ in range(4)} == {202}, "an outage is not their doing"
+    provider.calm()
+    assert {post(token=SECURE).json()["status"] for _ in range(3)} == {"action_required"}
+    steps.cancel(Order.objects.latest("pk"), by_buyer=True)
+
+    assert post(token=SECURE).status_code == 429
+    assert post("192.0.2.2", token=VISA).status_code == 201
+    with time_machine.travel(timedelta(seconds=61)):
+        assert [post(token=SECURE).status_code for _ in range(2)] == [202, 429]
+
+
 # Mail
 
 
