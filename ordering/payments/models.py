@@ -98,6 +98,11 @@ class RefundQuerySet(models.QuerySet["Refund"]):
     def unanswered(self) -> "RefundQuerySet":
         return self.pending().filter(provider_id="")
 
+    def expected_at_provider(self) -> "RefundQuerySet":
+        """Not yet seen in its list. Money that staff paid back another way never will be."""
+        in_dashboard = self.filter(state=Refund.State.SUCCEEDED, sent_at__isnull=False)
+        return self.unanswered() | in_dashboard.filter(provider_id="")
+
     def owing(self) -> "RefundQuerySet":
         return self.filter(state=Refund.State.FAILED, resolved=False)
 
@@ -129,7 +134,8 @@ class Refund(models.Model):
     resolved = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(_("asked"), default=timezone.now)
     made_at = models.DateTimeField(_("made"), null=True, blank=True)
-    # Set before the provider is asked. From then on the money may have moved.
+    # Set before the provider is asked, or when staff say that they have asked it themselves. From
+    # then on the money may have moved.
     sent_at = models.DateTimeField(null=True, editable=False)
 
     objects = RefundQuerySet.as_manager()

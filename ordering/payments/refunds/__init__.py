@@ -145,10 +145,11 @@ def retry_refund(failed: Refund) -> Refund:
     return _ask(order, _owed(order, failed), instead_of=failed)
 
 
-def mark_given_back(owed: Refund) -> None:
+def mark_given_back(owed: Refund, *, at_provider: bool = True) -> None:
     """Staff paid back manually a refund that was due, or that the provider failed to make.
 
-    They may have done so at the provider, which is asked: call this outside a transaction.
+    Money that went back `at_provider` will be in its list of refunds, and counts only once. The
+    provider is asked whether it is there already, so call this outside a transaction.
     """
     order = owed.order
     if order.payment_method == PaymentMethod.CARD:
@@ -156,14 +157,17 @@ def mark_given_back(owed: Refund) -> None:
         from_the_web(order.payment, lambda provider: comparing.catch_up(order.payment, provider))
         if not order.refunds.owing().filter(pk=owed.pk).exists():
             return
-    _record_given_back(owed)
+    _record_given_back(owed, at_provider)
 
 
 @atomic_with_retry
-def _record_given_back(owed: Refund) -> None:
+def _record_given_back(owed: Refund, at_provider: bool) -> None:
     order = states.lock(owed.order)
     due = order.refunds.filter(pk=owed.pk, state=State.DUE).first()
-    made = due or ledger.add(order, _owed(order, owed), instead_of=owed, state=State.DUE)
+    sent_at = timezone.now() if at_provider else None
+    made = due or ledger.add(
+        order, _owed(order, owed), instead_of=owed, state=State.DUE, sent_at=sent_at
+    )
     ledger.succeed(order, made)
 
 

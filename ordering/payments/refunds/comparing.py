@@ -79,9 +79,8 @@ def _find(order: Order, answer: ProviderRefund) -> Refund | None:
 
 def _adopt(order: Order, answer: ProviderRefund) -> Refund | None:
     """Our record of a refund that the shop did not send."""
-    # Staff who also entered that amount here, as a refund or as paid back, meant the same money.
-    entered = order.refunds.filter(provider_id="", amount=answer.amount).exclude(state=State.FAILED)
-    if same := entered.last():
+    # Staff who also entered that amount here, for the provider to pay, meant the same money.
+    if same := order.refunds.expected_at_provider().filter(amount=answer.amount).last():
         return same
     if order.refunded + answer.amount > order.total:
         log.warning("Refund %s is more than is left to refund of %s", answer.id, order)

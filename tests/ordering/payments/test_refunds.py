@@ -266,6 +266,16 @@ def test_a_dashboard_refund_that_staff_also_record_counts_once(
     assert sum(event.amount for event in testing.published(events.OrderRefunded)) == 500
 
 
+def test_money_paid_back_another_way_is_not_taken_for_a_dashboard_refund(
+    provider, client, order, failed
+):
+    refunds.mark_given_back(failed, at_provider=False)
+    in_the_dashboard(provider, order, 500)
+    provider.send_webhooks(client)
+    settle_payments()
+    assert (refunded(provider, order), refunds.refundable(order)) == ((500, 1000), 1500)
+
+
 def test_the_upgrade_counts_the_refunds_that_followed_a_failure(order, failed):
     refunds.refund(order, key=uuid4(), amount=200)
     Refund.objects.update(made_good=0, resolved=False)
