@@ -267,6 +267,8 @@ def _why_card_failed(order: Order) -> str:
         return _("The payment was not approved in your bank's security check.")
     if payment.decline_code == "rejected_in_review":
         return _("Our payment provider did not approve the payment.")
+    if payment.decline_code == "unknown_token":
+        return _("Our payment provider did not recognise the card's details.")
     if order.cancel_reason == CancelReason.DECLINED:
         return _("Your bank declined the card.")
     if payment.fault:

@@ -11,6 +11,8 @@ DisputeState = Literal["open", "in_review", "won", "lost"]
 
 # The `decline_code` of a payment whose buyer refused or failed 3-D Secure.
 AUTHENTICATION_FAILED = "authentication_failed"
+# That of one whose token stands for no card.
+UNKNOWN_TOKEN = "unknown_token"
 # That of one which the provider rejected in a fraud review, and itself gives back.
 REJECTED_IN_REVIEW = "rejected_in_review"
 

@@ -6,7 +6,9 @@ import pytest
 import time_machine
 
 from bookstore.operations.figures import problems
+from bookstore.sandbox.provider.stripe import PUBLISHABLE_KEY
 from bookstore.sandbox.provider.stripe.payments import REAL
+from ordering.checkout.errors import Declined
 from ordering.payments.providers import get_provider
 from outbox.models import Failure
 from tests.support.shop import VISA, counts, make_book, place_order, settle_payments, status
@@ -46,8 +48,9 @@ def test_the_fault_is_over_once_the_payment_reaches_the_buyers_bank(provider):
     ("token", "code"), [("ctoken_of_another_account", "resource_missing"), (REAL, "test_mode_live")]
 )
 def test_an_order_that_could_never_be_charged_expires_undeclined_and_the_fault_stays_known(
-    token, code
+    settings, token, code
 ):
+    settings.PAYMENT_ACCOUNTS["stripe"]["PUBLISHABLE_KEY"] = "pk_test_of_another_account"
     book = make_book()
     order = place_order(book, token=token)
     settle_payments()
@@ -60,10 +63,17 @@ def test_an_order_that_could_never_be_charged_expires_undeclined_and_the_fault_s
     assert code in told()[0]
 
 
-def test_made_up_tokens_stop_no_other_buyer_whose_payment_then_ends_the_alert():
-    for _ in range(6):
-        place_order(token="pm_made_up")
-    assert (place_order(token=VISA).status, told()) == ("confirmed", [])
+@pytest.mark.parametrize("keys", [{}, {"PUBLISHABLE_KEY": PUBLISHABLE_KEY}])
+def test_a_made_up_token_is_declined_and_alarms_nobody(settings, client, keys):
+    settings.PAYMENT_ACCOUNTS["stripe"] |= keys
+    book = make_book()
+    for token in ["pm_made_up", "ctoken_made_up"] * 3:
+        with pytest.raises(Declined) as refusal:
+            place_order(book, token=token)
+    settle_payments()
+    assert (counts(book), told()) == ((10, 0), [])
+    assert "did not recognise" in client.get(refusal.value.order.page_url).text
+    assert place_order(token=VISA).status == "confirmed"
 
 
 def test_a_revoked_key_is_an_outage_that_names_the_variable(settings):

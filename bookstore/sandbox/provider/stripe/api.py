@@ -10,7 +10,7 @@ from stripe import params as sdk
 
 from bookstore.sandbox.provider.server import HangUp, Request, Response, json_response
 from bookstore.sandbox.provider.store import Json
-from bookstore.sandbox.provider.stripe import ACCOUNT
+from bookstore.sandbox.provider.stripe import ACCOUNT, PUBLISHABLE_KEY
 from bookstore.sandbox.provider.stripe.params import Rejected, check
 from bookstore.sandbox.provider.stripe.payments import LOST, SLOW, SLOW_SECONDS, Payments
 
@@ -42,7 +42,10 @@ class Api:
         route, key = f"{request.method} {request.path}", request.headers.get("Idempotency-Key", "")
         if self.mood.down:
             return json_response(BROKEN, 503)
-        if request.headers.get("Authorization") != f"Bearer {ACCOUNT['SECRET_KEY']}":
+        # /api/payment_intents/retrieve: with the client's secret, the publishable key will do.
+        public = request.method == "GET" and "client_secret" in params
+        keys = [ACCOUNT["SECRET_KEY"], *([PUBLISHABLE_KEY] if public else [])]
+        if request.headers.get("Authorization", "").removeprefix("Bearer ") not in keys:
             raise Rejected("api_key_invalid", "Invalid API key provided.", 401)
         if self.mood.locked:
             # /rate-limits#object-lock-timeouts: it has the status of a rate limit, and is none.

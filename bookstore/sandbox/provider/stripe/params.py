@@ -11,9 +11,9 @@ from bookstore.sandbox.provider.store import Json
 class Rejected(Exception):
     """A request that was refused before anything was done."""
 
-    def __init__(self, code: str, message: str, status: int = 400) -> None:
+    def __init__(self, code: str, message: str, status: int = 400, **more: str) -> None:
         self.status = status
-        self.error = {"type": "invalid_request_error", "code": code, "message": message}
+        self.error = {"type": "invalid_request_error", "code": code, "message": message, **more}
 
 
 def decode(form: dict[str, str]) -> Json:

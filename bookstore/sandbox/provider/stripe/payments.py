@@ -72,12 +72,13 @@ class Payments:
 
     def confirm(self, params: Json, id: str) -> Json:
         intent = self._open(id)
-        card = params.get("confirmation_token") or required(params, "payment_method")
-        card = card.removeprefix("ctoken_")
+        param = "confirmation_token" if "confirmation_token" in params else "payment_method"
+        card = required(params, param).removeprefix("ctoken_")
         if self.mood.account:
             raise Rejected(self.mood.account, "This account cannot make this charge.")
         if card not in CARDS:
-            raise Rejected("resource_missing", "No such PaymentMethod.")
+            # /api/errors: `param` names the parameter that an error is about.
+            raise Rejected("resource_missing", "No such PaymentMethod.", param=param)
         intent |= {"payment_method": card, "last_payment_error": None}
         if card in DECLINES:
             error = self._decline(

@@ -19,6 +19,7 @@ from ordering.payments.providers.interface import (
     RequestRejected,
 )
 from ordering.payments.providers.records import (
+    UNKNOWN_TOKEN,
     Buyer,
     CardForm,
     Charge,
@@ -31,7 +32,12 @@ from ordering.payments.providers.records import (
     State,
 )
 from ordering.payments.providers.stripe import reading
-from ordering.payments.providers.stripe.reading import ReplayedRejection, SpentKey, stripe_amount
+from ordering.payments.providers.stripe.reading import (
+    ReplayedRejection,
+    SpentKey,
+    UnknownToken,
+    stripe_amount,
+)
 
 T = TypeVar("T")
 
@@ -149,11 +155,27 @@ class Stripe(Provider):
                 if (intent := self.retrieve(sale)).state is not State.UNCONFIRMED:
                     return intent
                 return reading.intent(confirm())
-        except RequestRejected:
-            # A decline, or any other end, shows on the payment. What does not is the shop's fault.
-            if (intent := self.retrieve(sale)).state is State.UNCONFIRMED:
-                raise
-            return intent
+        except RequestRejected as refusal:
+            # A decline, or any other end, shows on the payment.
+            if (intent := self.retrieve(sale)).state is not State.UNCONFIRMED:
+                return intent
+            if isinstance(refusal, UnknownToken) and self._keys_match(sale):
+                return Intent(sale.id, State.DECLINED, UNKNOWN_TOKEN, still_payable=True)
+            raise
+
+    def _keys_match(self, sale: Sale) -> bool:
+        """Stripe shows a payment to the publishable key of its own account, and to no other."""
+        if not (key := self.account.get("PUBLISHABLE_KEY")):
+            return True
+        retrieve = self.api.payment_intents.retrieve
+        params = {"client_secret": self._ask(retrieve, sale.id).client_secret}
+
+        def is_shown() -> bool:
+            with suppress(stripe.InvalidRequestError, stripe.AuthenticationError):
+                return retrieve(sale.id, params, {"api_key": key}) is not None
+            return False
+
+        return self._ask(is_shown)
 
     def retrieve(self, sale: Sale) -> Intent:
         return reading.intent(self._ask(self.api.payment_intents.retrieve, sale.id))

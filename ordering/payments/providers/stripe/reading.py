@@ -47,6 +47,7 @@ DISPUTE_STATES: dict[str, DisputeState] = {
 }
 # A real card was given to a shop that has test keys. Stripe reports it as the card's error.
 TEST_KEYS = "test_mode_live_card"
+TOKENS = ("confirmation_token", "payment_method")
 
 
 class SpentKey(OutcomeUnknown):
@@ -55,6 +56,10 @@ class SpentKey(OutcomeUnknown):
 
 class ReplayedRejection(RequestRejected):
     """Stripe keeps a refusal under its key too, even after its cause has been mended."""
+
+
+class UnknownToken(RequestRejected):
+    """The card's token was made up, or made with the publishable key of another account."""
 
 
 def stripe_amount(amount: int, currency: str) -> int:
@@ -80,7 +85,8 @@ def failure(error: stripe.StripeError) -> Exception:
     if status >= 500 and _replayed(error):
         return SpentKey(f"Stripe replayed a {status}")
     if isinstance(error, stripe.CardError | stripe.InvalidRequestError):
-        first = PaymentNotFound if code == "resource_missing" else RequestRejected
+        missing = UnknownToken if getattr(error, "param", None) in TOKENS else PaymentNotFound
+        first = missing if code == "resource_missing" else RequestRejected
         return (ReplayedRejection if _replayed(error) else first)(code or "invalid_request")
     if status in (401, 403):
         return outbox.ProviderDown(f"Stripe refuses the shop's STRIPE_SECRET_KEY ({code or kind})")
