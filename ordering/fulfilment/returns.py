@@ -23,14 +23,7 @@ def returnable(order: Order) -> dict[str, int]:
     """By SKU, the copies that are neither refunded nor in a return that staff have yet to close."""
     if order.status not in RETURNABLE or order.erased_at:
         return {}
-    left = selecting.open_lines(order)
-    kept = Counter(
-        {
-            line.sku: min(left[line.sku].quantity, line.to_deliver)
-            for line in order.lines.all()
-            if line.sku in left
-        }
-    )
+    kept = selecting.open_copies(order, selecting.open_lines(order))
     return kept - copies_in(order.returns.open())
 
 

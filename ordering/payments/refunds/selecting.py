@@ -1,5 +1,6 @@
 """The lines of an order that staff can still refund or drop, and what a choice of them is worth."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
@@ -20,11 +21,17 @@ def open_lines(order: Order) -> dict[str, Part]:
     return {part.sku: part for part in left if part.quantity > 0 or part.amount > 0}
 
 
+def open_copies(order: Order, left: Mapping[str, Part]) -> Counter[str]:
+    """By SKU, the copies of these `open_lines` that have not been dropped either."""
+    delivered = Counter({line.sku: line.to_deliver for line in order.lines.all()})
+    return delivered & Counter({sku: part.quantity for sku, part in left.items()})
+
+
 def select(order: Order, copies: Mapping[str, int], *, delivery: bool = False) -> dict[str, Named]:
     left, named = open_lines(order), {}
-    kept = {line.sku: line.to_deliver for line in order.lines.all()}
+    most = open_copies(order, left)
     for sku, count in copies.items():
-        if sku not in left or not 0 < count <= min(left[sku].quantity, kept.get(sku, 0)):
+        if not 0 < count <= most[sku]:
             message = _("This order does not have %(count)s of %(sku)s left.")
             raise StepRefused(message % {"count": count, "sku": sku})
         named[sku] = left[sku].named(count)
