@@ -15,15 +15,15 @@ from bookstore.sandbox.drill.cards import CARDS, Card
 from bookstore.sandbox.drill.staff import Staff
 from bookstore.sandbox.drill.visitors import GaveUp, Visitor, keep_trying
 
-# How many buyers in a hundred pay in each way, and at which provider's web node. The providers'
-# rate limits would not allow many more cards.
-WAYS = {
-    ("card", "stripe"): 30,
-    ("card", "iyzico"): 8,
-    ("on_pickup", "stripe"): 35,
-    ("on_pickup", "iyzico"): 12,
-    ("cash_on_delivery", "stripe"): 5,
-    ("bank_transfer", "stripe"): 10,
+# The percentage of buyers who pay by card, unless the drill is told another.
+CARD_PAYERS = 60
+# How they divide among the providers, and the rest among the other ways and the providers' nodes.
+PROVIDERS = {"stripe": 0.8, "iyzico": 0.2}
+WITHOUT_CARD = {
+    ("on_pickup", "stripe"): 0.55,
+    ("on_pickup", "iyzico"): 0.2,
+    ("cash_on_delivery", "stripe"): 0.08,
+    ("bank_transfer", "stripe"): 0.17,
 }
 CLICK_TWICE, WANT_A_PARCEL, CHANGE_THEIR_MIND, COMPLAIN = 0.1, 0.25, 0.1, 0.15
 ADDRESS = {"line1": "1 Example Street", "city": "Berlin", "postcode": "10115", "country": "DE"}
@@ -141,10 +141,12 @@ def plain_buyer(number: int, provider: str) -> Buyer:
     return Buyer(number, {f"{wares.PLENTY}0": 1}, "card", provider, CARDS[provider][0], ships=True)
 
 
-def plan_buyers(random: Random, orders: int, offer: wares.Wares) -> list[Buyer]:
+def plan_buyers(
+    random: Random, orders: int, offer: wares.Wares, cards: int = CARD_PAYERS
+) -> list[Buyer]:
     plenty, scarce, upcoming = map(offer.skus, (wares.PLENTY, wares.SCARCE, wares.UPCOMING))
     buyers = []
-    for number, (method, provider, card) in enumerate(_ways_to_pay(random, orders)):
+    for number, (method, provider, card) in enumerate(_ways_to_pay(random, orders, cards)):
         lines = {sku: random.randint(1, 3) for sku in random.sample(plenty, random.randint(1, 3))}
         buyer = Buyer(number, lines, method, provider, card)
         # Buyers close in time want the same one, so the last is fought over all along.
@@ -167,11 +169,12 @@ def plan_buyers(random: Random, orders: int, offer: wares.Wares) -> list[Buyer]:
     return buyers
 
 
-def _ways_to_pay(random: Random, orders: int) -> list[tuple[str, str, Card]]:
+def _ways_to_pay(random: Random, orders: int, cards: int) -> list[tuple[str, str, Card]]:
     """Every way comes up, if there are buyers enough."""
-    ways, shares = [], []
-    for (method, provider), share in WAYS.items():
-        cards = CARDS[provider] if method == "card" else [NO_CARD]
-        ways += [(method, provider, card) for card in cards]
-        shares += [share * card.share / sum(one.share for one in cards) for card in cards]
+    ways = [(method, provider, NO_CARD) for method, provider in WITHOUT_CARD]
+    shares = [(100 - cards) * share for share in WITHOUT_CARD.values()]
+    for provider, share in PROVIDERS.items():
+        whole = sum(card.share for card in CARDS[provider])
+        ways += [("card", provider, card) for card in CARDS[provider]]
+        shares += [cards * share * card.share / whole for card in CARDS[provider]]
     return random.sample([*ways, *random.choices(ways, shares, k=orders)][:orders], orders)

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from functools import partial
-from random import Random
 
 from bookstore.sandbox.drill.audit import Evidence, is_finished
-from bookstore.sandbox.drill.buyers import Buyer, plain_buyer, plan_buyers
+from bookstore.sandbox.drill.buyers import Buyer, plain_buyer
 from bookstore.sandbox.drill.crowd import Crowd
 from bookstore.sandbox.drill.faults import FAIL_OVER, LASTS, Fault, Round
 from bookstore.sandbox.drill.shop import DrilledShop
 from bookstore.sandbox.drill.staff import Staff
-from bookstore.sandbox.drill.wares import UPCOMING, plan_wares
+from bookstore.sandbox.drill.wares import UPCOMING
 from bookstore.sandbox.drill.witness import Witness
 from bookstore.sandbox.waiting import wait_until
 
@@ -35,19 +34,10 @@ AND NOT EXISTS (SELECT FROM outbox_alert WHERE key <> 'stuck_refunds')
 
 
 class Drill:
-    def __init__(
-        self,
-        shop: DrilledShop,
-        rounds: list[Round],
-        *,
-        orders: int,
-        random: Random,
-        say: Callable[[str], None],
-    ) -> None:
-        self.shop, self.rounds, self.say = shop, rounds, say
-        self.wares = plan_wares(orders)
-        self.planned = plan_buyers(random, orders, self.wares)
-        self.seen = Evidence(list(self.planned), rounds, self.wares)
+    def __init__(self, shop: DrilledShop, plan: Evidence, say: Callable[[str], None]) -> None:
+        """`plan` has the buyers, the rounds and the wares. The drill fills in the rest."""
+        self.shop, self.seen, self.say = shop, plan, say
+        self.planned, self.rounds, self.wares = list(plan.buyers), plan.rounds, plan.wares
         self._adding = threading.Lock()
         self._started = time.monotonic()
         # By upcoming book, the last buyer who wants it.
@@ -58,7 +48,7 @@ class Drill:
             if sku.startswith(UPCOMING)
         }
 
-    def run(self) -> Evidence:
+    def run(self) -> None:
         with ExitStack() as running:
             clients = {
                 provider: running.enter_context(node.client(BUYER_TIMEOUT))
@@ -73,7 +63,6 @@ class Drill:
             for round, buyers in self._buyers_of_each_round():
                 self._play(round, buyers)
             self._finish()
-        return self.seen
 
     def _open_the_shop(self) -> None:
         books_csv = self.shop.folder / "books.csv"

@@ -13,9 +13,11 @@ from django.core.management import BaseCommand, CommandError
 
 from bookstore.sandbox.drill.audit import Evidence, audit
 from bookstore.sandbox.drill.audit.messages import repeats
+from bookstore.sandbox.drill.buyers import CARD_PAYERS, plan_buyers
 from bookstore.sandbox.drill.faults import FEWEST, plan_rounds
 from bookstore.sandbox.drill.run import Drill
 from bookstore.sandbox.drill.shop import DrilledShop
+from bookstore.sandbox.drill.wares import plan_wares
 
 EXAMPLES = 5
 
@@ -32,22 +34,28 @@ class Command(BaseCommand):
         parser.add_argument(
             "--lasting", type=int, help="how many of them must raise an alert (one in 40)"
         )
+        parser.add_argument(
+            "--cards", type=int, default=CARD_PAYERS, help="percent who pay by card (%(default)s)"
+        )
         parser.add_argument("--seed", type=int, help="repeat an earlier drill's buyers and faults")
 
-    def handle(self, *args: Any, orders: int, seed: int | None, **options: Any) -> None:
+    def handle(self, *args: Any, orders: int, cards: int, seed: int | None, **options: Any) -> None:
         faults = max(FEWEST, orders // 100) if options["faults"] is None else options["faults"]
         lasting = math.ceil(faults / 40) if options["lasting"] is None else options["lasting"]
         if orders < 1 or faults < 1:
             raise CommandError("--orders and --faults must be at least 1.", returncode=2)
         if not 0 <= lasting <= faults:
             raise CommandError(f"--lasting must be from 0 to {faults}.", returncode=2)
+        if not 0 <= cards <= 100:
+            raise CommandError("--cards must be from 0 to 100.", returncode=2)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        random = Random(seed)
+        random, wares = Random(seed), plan_wares(orders)
         rounds = plan_rounds(random, faults, lasting)
+        seen = Evidence(plan_buyers(random, orders, wares, cards), rounds, wares)
         folder = Path(tempfile.mkdtemp(prefix="bookstore-drill-"))
         self.say(f"Drill of {orders} orders and {faults} faults with --seed {seed}, in {folder}")
         with DrilledShop(folder) as shop:
-            seen = Drill(shop, rounds, orders=orders, random=random, say=self.say).run()
+            Drill(shop, seen, self.say).run()
         findings = audit(seen)
         self.print_table(seen, findings)
         if count := sum(map(len, findings.values())):
