@@ -5,15 +5,18 @@ import random
 import signal
 import time
 from contextlib import suppress
+from uuid import uuid4
 
 import pytest
 from django.db import DatabaseError, connection, transaction
+from django.db.models.functions import Now
 from redis import Redis
 
+from outbox import sql as statements
 from outbox.health.models import Heartbeat
 from outbox.models import Failure, Lease
 from outbox.tests import sql
-from outbox.tests.notes import dead_letters, effects, in_thread, lease, open_transaction
+from outbox.tests.notes import dead_letters, effects, in_thread, open_transaction
 from outbox.tests.servers import PgBouncer, wait_until
 
 pytestmark = pytest.mark.slow
@@ -130,22 +133,19 @@ def test_an_external_call_is_not_repeated_when_postgresql_restarts_under_it(site
 
 
 def test_workers_get_a_second_after_postgresql_recovers_before_their_leases_lapse(site):
-    site.give("courier", [1])
-    lease()
-    sql.execute("UPDATE outbox_lease SET holder = gen_random_uuid(), expires_at = now()")
-    [(lapsed,)] = sql.query("SELECT id FROM outbox_lease")
+    lapsed = {"created_at": Now(), "expires_at": Now(), "deliveries": [], "keys": []}
+    Lease.objects.create(id=uuid4(), holder=uuid4(), consumer="courier", **lapsed)
     [(writer,)] = sql.query("SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'")
     sql.execute("CHECKPOINT")
-    # The server recovers under the same postmaster.
     crashed = time.monotonic()
-    os.kill(writer, signal.SIGKILL)
+    os.kill(writer, signal.SIGKILL)  # The server recovers under the same postmaster.
 
     def taken_back():
         connection.close()
         with suppress(DatabaseError):
             if not sql.query("SELECT FROM pg_stat_activity WHERE pid = %(pid)s", pid=writer):
-                lease()
-            return not Lease.objects.filter(id=lapsed).exists()
+                statements.execute("relay.take_back", consumer="courier")
+            return not Lease.objects.exists()
 
     wait_until(taken_back)
     assert time.monotonic() - crashed > 1
