@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from ordering import events
@@ -242,7 +243,13 @@ def buyer_is_back(order: Order) -> None:
     payment = Payment.objects.filter(pk=order.pk).exclude(intent_id="").first()
     if order.paid_at or payment is None:
         return
-    # Saved first, for the reconciler to act on if the provider does not answer now.
-    Payment.objects.filter(pk=payment.pk).update(returned=True)
+    # Saved first, for a worker to act on if the provider does not answer now.
+    is_news = Payment.objects.filter(pk=payment.pk, returned=False).update(returned=True)
     if intent := from_the_web(payment, lambda provider: provider.retrieve(payment.sale)):
         apply(payment, intent)
+    elif is_news:  # They are waiting, and the reconciler's next look can be minutes away.
+        ask = command_for(payment.provider, events.ReadProviderNotice)
+        with transaction.atomic():
+            states.publish_for(
+                order, ask(notice_id="", intent_id=payment.intent_id, about="payment")
+            )

@@ -89,6 +89,17 @@ def test_a_return_after_a_failure_counts_though_iyzico_could_not_be_asked_just_t
     assert status(order) == outcome
 
 
+def test_a_buyer_who_came_back_while_iyzico_was_silent_waits_for_no_webhook_or_next_look(iyzico):
+    order = order_by_card()
+    iyzico.pay(order)
+    iyzico.set(down=True)
+    come_back(order), come_back(order)
+    iyzico.calm()
+    assert Delivery.objects.filter(consumer="payments.iyzico.webhooks").count() == 1
+    testing.deliver()
+    assert status(order) == "confirmed"
+
+
 def test_coming_back_without_having_tried_ends_nothing():
     assert "We are waiting for your payment" in come_back(order_by_card())
 
