@@ -1,7 +1,9 @@
-"""The log of what each buyer was told."""
+"""The log of what each buyer was told, and the language that each member of staff reads."""
 
+from django.conf import settings
 from django.db import connection, models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 # One round trip. The ORM's upsert opens a transaction, and takes an eighth of an email's time.
 RECORD = """
@@ -17,33 +19,33 @@ ON CONFLICT (order_number, channel, message_id) DO UPDATE SET
 
 
 class Channel(models.TextChoices):
-    EMAIL = "email", "Email"
-    SMS = "sms", "Text message"
+    EMAIL = "email", _("Email")
+    SMS = "sms", _("Text message")
 
 
 class Kind(models.TextChoices):
-    AWAITING_TRANSFER = "awaiting_transfer", "How to pay"
-    ACTION_REQUIRED = "action_required", "Approve the payment"
-    CONFIRMED = "confirmed", "Confirmation"
-    RESCHEDULED = "rescheduled", "New release date"
-    BOOKS_DROPPED = "books_dropped", "Books dropped"
-    PACKED = "packed", "Ready to collect"
-    SHIPPED = "shipped", "Shipped"
-    COLLECTED = "collected", "Collected"
-    CANCELLED = "cancelled", "Cancellation"
-    PAID_LATE = "paid_late", "Late payment"
-    REFUNDED = "refunded", "Refund"
-    REFUND_FAILED = "refund_failed", "Failed refund"
-    CORRECTED = "corrected", "Correction"
-    RETURN_DECLARED = "return_declared", "Receipt for a withdrawal"
-    DOCUMENT = "document", "Invoice or credit note"
-    LINKS = "links", "Links to orders"
+    AWAITING_TRANSFER = "awaiting_transfer", _("How to pay")
+    ACTION_REQUIRED = "action_required", _("Approve the payment")
+    CONFIRMED = "confirmed", _("Confirmation")
+    RESCHEDULED = "rescheduled", _("New release date")
+    BOOKS_DROPPED = "books_dropped", _("Books dropped")
+    PACKED = "packed", _("Ready to collect")
+    SHIPPED = "shipped", _("Shipped")
+    COLLECTED = "collected", _("Collected")
+    CANCELLED = "cancelled", _("Cancellation")
+    PAID_LATE = "paid_late", _("Late payment")
+    REFUNDED = "refunded", _("Refund")
+    REFUND_FAILED = "refund_failed", _("Failed refund")
+    CORRECTED = "corrected", _("Correction")
+    RETURN_DECLARED = "return_declared", _("Receipt for a withdrawal")
+    DOCUMENT = "document", _("Invoice or credit note")
+    LINKS = "links", _("Links to orders")
 
 
 class State(models.TextChoices):
-    SENT = "sent", "Sent"
-    DEFERRED = "deferred", "Put off by the mail server"
-    REFUSED = "refused", "Refused"
+    SENT = "sent", _("Sent")
+    DEFERRED = "deferred", _("Put off by the mail server")
+    REFUSED = "refused", _("Refused")
 
 
 class Notification(models.Model):
@@ -54,9 +56,9 @@ class Notification(models.Model):
     """
 
     order_number = models.TextField()
-    channel = models.CharField(max_length=10, choices=Channel)
+    channel = models.CharField(_("channel"), max_length=10, choices=Channel)
     message_id = models.TextField(help_text="The outbox message that caused it.")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     amount = models.PositiveBigIntegerField(default=0, help_text="Of a refund, in minor units.")
     document_id = models.BigIntegerField(null=True, help_text="Of an invoice or credit note.")
     subject = models.TextField()
@@ -70,7 +72,8 @@ class Notification(models.Model):
 
     class Meta:
         ordering = ("id",)
-        verbose_name_plural = "refused emails and texts"  # The admin lists only those.
+        verbose_name = _("notification")
+        verbose_name_plural = _("refused emails and texts")  # The admin lists only those.
         indexes = (
             # The refusals that wait for staff.
             models.Index(
@@ -102,3 +105,28 @@ class Notification(models.Model):
 def refused() -> models.QuerySet[Notification]:
     """Those that staff have neither sent again nor dismissed."""
     return Notification.objects.filter(state=State.REFUSED, dealt_with=False)
+
+
+class LanguageChoice(models.Model):
+    """The language that a member of staff has chosen for their pages and emails."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    language = models.CharField(max_length=10)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.language
+
+
+def chosen_language(**whose: object) -> str | None:
+    return LanguageChoice.objects.filter(**whose).values_list("language", flat=True).first()
+
+
+def staff_language(email: str) -> str:
+    """For an email to staff. An address that is no user's gets the shop's language."""
+    chosen = chosen_language(user__email__iexact=email, user__is_active=True)
+    return chosen or settings.LANGUAGE_CODE

@@ -2,10 +2,12 @@ from django.apps import AppConfig
 from django.core import checks
 from django.db.models.signals import post_migrate, pre_migrate
 from django.utils.module_loading import autodiscover_modules
+from django.utils.translation import gettext_lazy as _
 
 
 class OutboxConfig(AppConfig):
     name = "outbox"
+    verbose_name = _("Outbox")
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:

@@ -39,6 +39,9 @@ class Options:
     # Who is told when a problem starts and ends: addresses, and a Slack-style webhook's URL.
     ALERT_EMAILS: Sequence[str] = ()
     ALERT_WEBHOOK: str = ""
+    # The dotted path of a function from an email address to its reader's language. Without one,
+    # and for the webhook, alerts are in LANGUAGE_CODE.
+    ALERT_LANGUAGE: str = ""
     # Where events go and where they come from, by name. See `outbox.bridges.settings`.
     FORWARD: Mapping[str, Any] = field(default_factory=dict, repr=False)
     RECEIVE: Mapping[str, Any] = field(default_factory=dict, repr=False)

@@ -9,10 +9,12 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
 import outbox
 from notifications.email import smtp
 from notifications.email.compose import compose
+from notifications.models import staff_language
 from notifications.refusals import MessageRefused
 from ordering.shop.models import Shop
 
@@ -39,11 +41,11 @@ def email_reset_links(command: SendPasswordReset) -> None:
     users = [user for user in staff if digest_of(user.email) == command.address_digest]
     if not users:
         return
-    with translation.override("en"):
+    with translation.override(staff_language(users[0].email)):
         email = compose(
             "password_reset",
             to=users[0].email,
-            subject="Choose a new password",
+            subject=_("Choose a new password"),
             message_id=command.envelope.id,
             shop=Shop.current(),
             context={"links": [(user.username, _link(user)) for user in users]},

@@ -13,36 +13,35 @@ from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from bookstore.backoffice.models import LanguageChoice
+from notifications.models import LanguageChoice, chosen_language
 
 
 def in_own_language(view: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(view)
     def wrapped(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        request.LANGUAGE_CODE = _chosen(user=request.user.pk) or _of_browser(request)
+        request.LANGUAGE_CODE = chosen_language(user=request.user.pk) or _of_browser(request)
         translation.activate(request.LANGUAGE_CODE)
         return view(request, *args, **kwargs)
 
     return wrapped
 
 
-def of_address(email: str) -> str:
-    """The language for an email to staff. An address that is no user's gets the shop's."""
-    return _chosen(user__email__iexact=email, user__is_active=True) or settings.LANGUAGE_CODE
+def lowfirst(words: object) -> str:
+    """For a label within a sentence. Python's `lower` knows neither of Turkish's two i's."""
+    first, rest = str(words)[:1], str(words)[1:]
+    if translation.get_language() == "tr":
+        first = first.translate(str.maketrans("İI", "iı"))
+    return first.lower() + rest
 
 
 @require_POST
 def choose(request: HttpRequest) -> HttpResponse:
     if (code := request.POST.get("language")) not in dict(settings.LANGUAGES):
         raise BadRequest("The shop has no such language.")
-    LanguageChoice.objects.update_or_create(user=request.user, defaults={"language": code})
+    LanguageChoice(pk=request.user.pk, language=code).save()
     back = request.POST.get("next", "")
     ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back if ours else "admin:index")
-
-
-def _chosen(**whose: object) -> str | None:
-    return LanguageChoice.objects.filter(**whose).values_list("language", flat=True).first()
 
 
 def _of_browser(request: HttpRequest) -> str:

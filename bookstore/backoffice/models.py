@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
@@ -41,21 +40,6 @@ class LoginPolicy(models.Model):
     @classmethod
     def current(cls) -> "LoginPolicy":
         return cls.objects.first() or cls()
-
-
-class LanguageChoice(models.Model):
-    """The language that a member of staff has chosen for their pages and emails."""
-
-    user = models.OneToOneField(
-        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
-    )
-    language = models.CharField(max_length=10)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.language
 
 
 class OrderWords(models.Model):

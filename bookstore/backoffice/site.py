@@ -11,24 +11,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
+from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.rendering import page
 
 MENU = (
-    ("Needs attention", "admin:index", None),
-    ("Pack list", "admin:pack_list", "backoffice.pack"),
-    ("Orders", "admin:orders_order_changelist", "orders.view_order"),
-    ("Books", "admin:catalog_book_changelist", "catalog.view_book"),
-    ("Import", "admin:catalog_import_changelist", "catalog.add_import"),
-    ("Sales", "admin:sales", "backoffice.see_sales"),
-    ("Settings", "admin:shop_shop_changelist", "shop.change_shop"),
-    ("Outbox", "admin:outbox_subscription_changelist", "outbox.view_subscription"),
-    ("More", "admin:more", "auth.view_user"),
+    (_("Needs attention"), "admin:index", None),
+    (_("Pack list"), "admin:pack_list", "backoffice.pack"),
+    (_("Orders"), "admin:orders_order_changelist", "orders.view_order"),
+    (_("Books"), "admin:catalog_book_changelist", "catalog.view_book"),
+    (_("Import"), "admin:catalog_import_changelist", "catalog.add_import"),
+    (_("Sales"), "admin:sales", "backoffice.see_sales"),
+    (_("Settings"), "admin:shop_shop_changelist", "shop.change_shop"),
+    (_("Background work"), "admin:outbox_subscription_changelist", "outbox.view_subscription"),
+    (_("More"), "admin:more", "auth.view_user"),
 )
 
 
 class BackofficeSite(admin.AdminSite):
-    site_header = site_title = "Back office"
+    site_header = site_title = _("Back office")
     enable_nav_sidebar = False
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
@@ -106,7 +107,7 @@ class BackofficeSite(admin.AdminSite):
             if permission is None or request.user.has_perm(permission)
         ]
         # The entry whose address has most in common with this page's, beyond "/admin/".
-        common = {url: commonpath([url, request.path]).count("/") for _, url in allowed}
+        common = {url: commonpath([url, request.path]).count("/") for _label, url in allowed}
         here = max(common, key=common.__getitem__)
         if common[here] < 2 and here != request.path:
             here = ""
@@ -116,12 +117,12 @@ class BackofficeSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         from bookstore.backoffice.pages.attention import todo_items
 
-        return page(request, "attention", "Needs attention", todo_items=todo_items(request))
+        return page(request, "attention", _("Needs attention"), todo_items=todo_items(request))
 
     def more(self, request: HttpRequest) -> HttpResponse:
         in_menu = {"catalog", "orders", "shop"}
         apps = [app for app in self.get_app_list(request) if app["app_label"] not in in_menu]
-        return page(request, "more", "More", app_list=apps)
+        return page(request, "more", _("More"), app_list=apps)
 
 
 def _in_own_language(view: Callable[..., Any]) -> Callable[..., Any]:
@@ -133,4 +134,6 @@ def _in_own_language(view: Callable[..., Any]) -> Callable[..., Any]:
 def _step_due(request: Any) -> str:
     from bookstore.backoffice.login.factors import step_due
 
-    return step_due(request.user)
+    if not hasattr(request, "step_due"):  # Django asks twice for each page.
+        request.step_due = step_due(request.user)
+    return str(request.step_due)

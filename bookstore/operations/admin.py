@@ -2,6 +2,7 @@ import json
 
 import django_celery_results.admin  # noqa: F401 (registers what is replaced below)
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 from django_celery_results.models import GroupResult, TaskResult
 
 from bookstore.operations.models import HousekeepingRun
@@ -16,25 +17,25 @@ class HousekeepingRunAdmin(ReadOnlyAdmin):
     list_filter = ("task_name", "status")
     fields = ("task", "finished", "succeeded", "outcome", "worker", "traceback")
 
-    @admin.display
+    @admin.display(description=_("Task"))
     def task(self, run: HousekeepingRun) -> str:
         return str(run.task_name)
 
-    @admin.display
+    @admin.display(description=_("Finished"))
     def finished(self, run: HousekeepingRun) -> object:
         return run.date_done
 
-    @admin.display(boolean=True)
+    @admin.display(description=_("Succeeded"), boolean=True)
     def succeeded(self, run: HousekeepingRun) -> bool | None:
         return None if run.dropped else run.status == "SUCCESS"
 
-    @admin.display
+    @admin.display(description=_("Outcome"))
     def outcome(self, run: HousekeepingRun) -> str:
         """Each task returns a dict of counts."""
         if run.dropped:
-            return "Not run: no worker took it before the next was due"
+            return str(_("Not run: no worker took it before the next was due"))
         result = run.error or json.loads(run.result or "null") or {}
         if not isinstance(result, dict):
             return str(result)
         counts = ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in result.items())
-        return counts or "Nothing to do"
+        return counts or str(_("Nothing to do"))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from ordering.fraud.flags import flagged
@@ -19,45 +21,76 @@ from ordering.payments.models import Dispute
 from ordering.payments.providers import get_provider
 from ordering.shipping.packlist import to_pack
 from outbox.health import Problem
-from outbox.health.wording import counted
+from outbox.health.wording import figure
 
 
 def problems() -> Iterator[Problem]:
     if stuck := stuck_payments().count():
         yield Problem(
             "stuck_payments",
-            f"{counted(stuck, 'card payment')} should have been settled by now.",
-            "Check that the payment provider and the worker of the payments pool are up. The "
-            "orders are under Needs attention in the admin. Do not ask the buyers to pay again.",
+            ngettext(
+                "%(count)s card payment should have been settled by now.",
+                "%(count)s card payments should have been settled by now.",
+                stuck,
+            )
+            % {"count": figure(stuck)},
+            _(
+                "Check that the payment provider and the worker of the payments pool are up. The "
+                "orders are under Needs attention in the admin. Do not ask the buyers to pay again."
+            ),
             waits_for=names_for_all("payments.reconcile"),
         )
     if failed := failed_refunds().count():
         yield Problem(
             "failed_refunds",
-            f"{counted(failed, 'refund')} failed at the payment provider.",
-            "Under Needs attention in the admin, try again or give the money back another way.",
-        )
-    if refused := account_fault():
-        provider = get_provider(refused.provider).title
-        yield Problem(
-            "payment_account",
-            f"{provider} refused a card payment as “{refused.fault}”, which is no fault of the "
-            "card, and none has succeeded since.",
-            f"Look for order {refused.order} in {provider}'s dashboard. Check that the account is "
-            "activated and takes this currency, and that all the shop's keys belong to it.",
+            ngettext(
+                "%(count)s refund failed at the payment provider.",
+                "%(count)s refunds failed at the payment provider.",
+                failed,
+            )
+            % {"count": figure(failed)},
+            _("Under Needs attention in the admin, try again or give the money back another way."),
         )
     if unconfirmed := stuck_refunds().count():
         yield Problem(
             "stuck_refunds",
-            f"{counted(unconfirmed, 'refund')} should have been made by now.",
-            "See Needs attention in the admin. Do not give the money back another way.",
+            ngettext(
+                "%(count)s refund should have been made by now.",
+                "%(count)s refunds should have been made by now.",
+                unconfirmed,
+            )
+            % {"count": figure(unconfirmed)},
+            _("See Needs attention in the admin. Do not give the money back another way."),
             waits_for=names_for_all("payments.refunds"),
         )
     if unanswered := disputes().filter(state=Dispute.State.OPEN).count():
         yield Problem(
             "disputes",
-            f"{counted(unanswered, 'disputed payment')} must be answered.",
-            "The deadlines are under Needs attention in the admin.",
+            ngettext(
+                "%(count)s disputed payment must be answered.",
+                "%(count)s disputed payments must be answered.",
+                unanswered,
+            )
+            % {"count": figure(unanswered)},
+            _("The deadlines are under Needs attention in the admin."),
+        )
+
+
+def account_problems() -> Iterator[Problem]:
+    if refused := account_fault():
+        provider = get_provider(refused.provider).title
+        yield Problem(
+            "payment_account",
+            _(
+                "%(provider)s refused a card payment as “%(fault)s”, which is no fault of the "
+                "card, and none has succeeded since."
+            )
+            % {"provider": provider, "fault": refused.fault},
+            _(
+                "Look for order %(order)s in %(provider)s's dashboard. Check that the account is "
+                "activated and takes this currency, and that all the shop's keys belong to it."
+            )
+            % {"order": refused.order, "provider": provider},
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from celery import states
+from django.utils.translation import gettext as _
 
 from bookstore.operations.models import HousekeepingRun
 from outbox.health import Problem
@@ -19,9 +20,12 @@ def problems() -> Iterator[Problem]:
         if last.error and (last.error not in OUTAGE_ERRORS or any(run.error for run in before)):
             yield Problem(
                 "housekeeping",
-                f"The housekeeping task {task} failed with {last.error}.",
-                "Read its traceback under Housekeeping runs in the admin, and mend the cause. "
-                "This ends with its next good run.",
+                _("The housekeeping task %(task)s failed with %(error)s.")
+                % {"task": task, "error": last.error},
+                _(
+                    "Read its traceback under Housekeeping runs in the admin, and mend the cause. "
+                    "This ends with its next good run."
+                ),
                 str(task),
                 caused_by=("database",),
             )

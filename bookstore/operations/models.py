@@ -1,6 +1,7 @@
 import json
 
 from celery import states
+from django.utils.translation import gettext_lazy as _
 from django_celery_results.models import TaskResult
 
 
@@ -9,6 +10,8 @@ class HousekeepingRun(TaskResult):
 
     class Meta:
         proxy = True
+        verbose_name = _("housekeeping run")
+        verbose_name_plural = _("housekeeping runs")
         default_permissions = ("view",)
 
     @property

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.utils.translation import gettext as _
+
 from notifications.models import Channel, Notification, State, refused
 from outbox.health import Problem
 
@@ -11,17 +13,27 @@ RUN = 3
 
 
 def problems() -> Iterator[Problem]:
-    for channel, provider, things in (
-        (Channel.EMAIL, "The mail server", "emails"),
-        (Channel.SMS, "Twilio", "texts"),
+    for channel, kind, summary in (
+        (
+            Channel.EMAIL,
+            "refused_emails",
+            _("The mail server refused the emails of the last %(count)s orders or more."),
+        ),
+        (
+            Channel.SMS,
+            "refused_texts",
+            _("Twilio refused the texts of the last %(count)s orders or more."),
+        ),
     ):
         if _has_a_run(channel):
             yield Problem(
-                f"refused_{things}",
-                f"{provider} refused the {things} of the last {RUN} orders or more.",
-                "It blames the recipients, but so many in a row point to the shop's set-up. The "
-                "reasons are under Needs attention in the admin. Mend the cause, then send them "
-                "again or dismiss them there.",
+                kind,
+                summary % {"count": RUN},
+                _(
+                    "It blames the recipients, but so many in a row point to the shop's set-up. "
+                    "The reasons are under Needs attention in the admin. Mend the cause, then send "
+                    "them again or dismiss them there."
+                ),
             )
 
 

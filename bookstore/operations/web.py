@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 
 from django.db import Error, connection
+from django.utils.translation import gettext as _
 
 from outbox.conf import options
 from outbox.health import Problem, processes
@@ -36,9 +37,11 @@ def problems() -> Iterator[Problem]:
     if (age := processes.heartbeats().get("web")) and processes.is_silent(age):
         yield Problem(
             "web",
-            f"No web process has been able to serve a page for {span(age)}.",
-            "Buyers cannot reach the shop. Read the log of `web`, and start or restart it. If "
-            "another server than the shop's gunicorn has taken over, run `manage.py outbox_status "
-            "--forget web`.",
+            _("No web process has been able to serve a page for %(time)s.") % {"time": span(age)},
+            _(
+                "Buyers cannot reach the shop. Read the log of `web`, and start or restart it. If "
+                "another server than the shop's gunicorn has taken over, run `manage.py "
+                "outbox_status --forget web`."
+            ),
             caused_by=("database",),
         )

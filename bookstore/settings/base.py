@@ -78,7 +78,7 @@ INSTALLED_APPS = [
     "ordering.accounting",
     "ordering.invoicing",
     "ordering.legal",
-    "outbox",
+    "bookstore.backoffice.apps.BackgroundWorkConfig",  # the outbox
     "bookstore.backoffice.apps.BackofficeAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",

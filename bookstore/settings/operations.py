@@ -16,6 +16,8 @@ OUTBOX["ALERT_EMAILS"] = tuple(filter(None, _addresses)) or (SERVER_EMAIL,)
 if not all("@" in address for address in _addresses if address):
     raise ImproperlyConfigured("ALERT_EMAILS must be email addresses, separated by commas.")
 
+OUTBOX["ALERT_LANGUAGE"] = "notifications.models.staff_language"
+
 OUTBOX["ALERT_WEBHOOK"] = env.str("ALERT_WEBHOOK_URL", "").strip()
 if OUTBOX["ALERT_WEBHOOK"] and urlsplit(OUTBOX["ALERT_WEBHOOK"]).scheme not in ("http", "https"):
     raise ImproperlyConfigured("ALERT_WEBHOOK_URL must look like https://chat.example.com/hooks/x")
@@ -29,6 +31,7 @@ OUTBOX["HEALTH_CHECKS"] = (
     "bookstore.operations.web.problems",
     "bookstore.operations.housekeeping.problems",
     "bookstore.operations.figures.problems",
+    "bookstore.operations.figures.account_problems",
     "bookstore.operations.refusals.problems",
     "bookstore.operations.recovery.problems",
 )

@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import translation
 from django.utils.translation import ngettext
 
 import outbox
 from notifications.email import smtp
 from notifications.email.compose import compose, sender
+from notifications.models import staff_language
 from notifications.refusals import MessageRefused
 from ordering.accounting import low_stock
 from ordering.catalog.models import Book
@@ -36,11 +36,12 @@ def warn_of_low_stock(message: ListLowStock | StockLow) -> None:
 
 
 def _send_list(books: list[Book], shop: Shop, message_id: str) -> None:
-    with translation.override(settings.LANGUAGE_CODE):
+    to = shop.email or sender()
+    with translation.override(staff_language(to)):
         subject = ngettext("Low stock: %(count)s book", "Low stock: %(count)s books", len(books))
         email = compose(
             "low_stock",
-            to=shop.email or sender(),
+            to=to,
             subject=subject % {"count": len(books)},
             message_id=message_id,
             shop=shop,

@@ -126,7 +126,10 @@ def _lock_to_fulfil(order: Order, *statuses: Status, despite_dispute: bool = Fal
     order = lock(order)
     require(order, *statuses)
     if not despite_dispute and order.is_disputed():
-        raise StepRefused(f"Order {order} is held, because the buyer's bank disputes its payment.")
+        raise StepRefused(
+            _("Order %(order)s is held, because the buyer's bank disputes its payment.")
+            % {"order": order}
+        )
     if order.awaits_copies():
         text = _("Order %(number)s is waiting for pre-ordered copies. Add them to the stock first.")
         raise StepRefused(text % {"number": order.number})
@@ -182,9 +185,13 @@ def cancel(order: Order, *, by_buyer: bool = False, restock: bool = True) -> Ord
             if warned:
                 return charging.settle_manually(order, paid=False)
             raise StepRefused(
-                f"The provider does not know the payment of {order}, perhaps because the account "
-                f"or keys were changed. Look up {order.payment} in the earlier account. If it was "
-                "paid, mark the order as paid. If not, cancel it there, then cancel here again."
+                _(
+                    "The provider does not know the payment of %(order)s, perhaps because the "
+                    "account or keys were changed. Look up %(payment)s in the earlier account. If "
+                    "it was paid, mark the order as paid. If not, cancel it there, then cancel "
+                    "here again."
+                )
+                % {"order": order, "payment": order.payment}
             )
         if order.status in CARD_UNSETTLED:
             raise StepRefused(

@@ -20,7 +20,7 @@ from ordering.pricing.options import PAID_AT_HANDOVER, DeliveryKind, PaymentMeth
 
 class Status(models.TextChoices):
     PAYMENT_PENDING = "payment_pending", _("Checking payment")
-    ACTION_REQUIRED = "action_required", _("Waiting for 3-D Secure")
+    ACTION_REQUIRED = "action_required", _("Awaiting card payment")
     AWAITING_TRANSFER = "awaiting_transfer", _("Awaiting bank transfer")
     CONFIRMED = "confirmed", _("Confirmed")
     PACKED = "packed", _("Packed")
@@ -289,6 +289,8 @@ class OrderLine(models.Model):
 
     class Meta:
         ordering = ["id"]
+        verbose_name = _("order line")
+        verbose_name_plural = _("order lines")
         # The pre-orders that are waiting.
         indexes = [models.Index(fields=["order"], condition=Q(awaited__gt=0), name="line_waiting")]
         constraints = [

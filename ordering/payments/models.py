@@ -192,10 +192,10 @@ class Dispute(models.Model):
     """A buyer's bank questions a card payment, and may take it back."""
 
     class State(models.TextChoices):
-        OPEN = "open", "Needs your answer"
-        IN_REVIEW = "in_review", "With the buyer's bank"
-        WON = "won", "Closed in your favour"
-        LOST = "lost", "Lost"
+        OPEN = "open", _("Needs your answer")
+        IN_REVIEW = "in_review", _("With the buyer's bank")
+        WON = "won", _("Closed in your favour")
+        LOST = "lost", _("Lost")
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="disputes")
     provider_id = models.CharField(max_length=255, unique=True)

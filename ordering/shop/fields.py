@@ -24,7 +24,9 @@ WEIGHT_AND_PRICE = re.compile(r"\s*([0-9]{1,7})\s*g?[\s:]+(\S+)\s*")
 class DecimalFormField(forms.DecimalField):
     """A text box, since Chrome's number box drops a typed comma and so turns 5,90 into 590."""
 
-    default_error_messages = {"invalid": "Enter a number such as 1250.50, with no thousands mark."}
+    default_error_messages = {
+        "invalid": _("Enter a number such as 1250.50, with no thousands mark.")
+    }
 
     def __init__(self, **kwargs: Any) -> None:
         widget = forms.TextInput({"inputmode": "decimal", "size": 12})

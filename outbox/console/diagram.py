@@ -6,12 +6,15 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from outbox.contracts import catalogue
+from outbox.health.wording import span
+from outbox.messages import FOREVER
 
 WIDTH, TOP, ROW = 1000, 28, 36
 BOX_WIDTH, BOX_HEIGHT = 220, 28
-COLUMNS = {"Published by": 1, "Message": 330, "Consumed by": WIDTH - BOX_WIDTH - 1}
+LEFT, MIDDLE, RIGHT = 1, 330, WIDTH - BOX_WIDTH - 1
 
 
 @dataclass
@@ -33,33 +36,37 @@ def page(request: HttpRequest) -> dict[str, Any]:
     for entry in sorted(entries, key=lambda entry: entry.publishers):
         label = entry.type if entry.version == 1 else f"{entry.type} v{entry.version}"
         messages.append(message := Node(label, f"#{entry.name}", entry.kind))
-        for name in entry.publishers or [catalogue.ELSEWHERE]:
+        for name in entry.publishers or [_("elsewhere")]:
             links.append((publishers.setdefault(name, Node(name)), message))
         for name in (consumer.name for consumer in entry.consumers):
             url = reverse("admin:outbox_subscription_change", args=[name])
             links.append((message, listeners.setdefault(name, Node(name, url))))
 
     rows = max(len(publishers), len(messages), len(listeners), 1)
-    _, middle, right = COLUMNS.values()
-    _stack(messages, middle, rows)
-    _stack(list(publishers.values()), COLUMNS["Published by"], rows)
+    _stack(messages, MIDDLE, rows)
+    _stack(list(publishers.values()), LEFT, rows)
 
     # Each consumer goes near the middle of what it hears, which keeps crossings few.
     def centre(listener: Node) -> float:
         heard = [source.y for source, target in links if target is listener]
         return sum(heard) / len(heard)
 
-    _stack(sorted(listeners.values(), key=centre), right, rows)
+    _stack(sorted(listeners.values(), key=centre), RIGHT, rows)
     return {
-        "title": "Event catalogue",
-        "entries": [(entry, json.dumps(entry.schema, indent=2)) for entry in entries],
+        "title": _("Event catalogue"),
+        "entries": [(entry, _kept(entry), json.dumps(entry.schema, indent=2)) for entry in entries],
         "wires": [_join(source, target) for source, target in links],
         "nodes": [*publishers.values(), *messages, *listeners.values()],
-        "headings": [(x, heading) for heading, x in COLUMNS.items()],
+        "headings": [(LEFT, _("Published by")), (MIDDLE, _("Message")), (RIGHT, _("Consumed by"))],
         "width": WIDTH,
         "height": TOP + rows * ROW,
         "box": (BOX_WIDTH, BOX_HEIGHT),
     }
+
+
+def _kept(entry: catalogue.Entry) -> str:
+    keep = entry.cls.__kind__.keep
+    return _("for good") if keep == FOREVER else span(keep)
 
 
 def _stack(nodes: list[Node], x: int, rows: int) -> None:

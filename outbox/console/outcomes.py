@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from outbox.console.links import group_url
 from outbox.health.queues import Queue
-from outbox.health.wording import counted, span
+from outbox.health.wording import span
 from outbox.models import Delivery, Failure, Lease, Message, ProcessedMessage
 from outbox.operations.models import GivenUp
 
@@ -32,21 +34,35 @@ class Outcome:
 
     @property
     def headline(self) -> str:
+        names = {"type": self.message.type, "consumer": self.consumer}
         if self.ended:
-            return f"{self.message.type} was never handled by {self.consumer}."
-        return f"{self.consumer} has not handled {self.message.type}."
+            return _("%(type)s was never handled by %(consumer)s.") % names
+        return _("%(consumer)s has not handled %(type)s.") % names
 
 
 def of_processed(message: Message, processed: ProcessedMessage) -> Outcome:
     label, tone, why = {
-        "handled": ("Handled", "good", f"Took {span(processed.seconds)}."),
-        "expired": ("Expired", "warn", "It was too old to be of use, so it was not handled."),
-        "dropped": ("Dropped", "warn", "The backlog was past its bound, so it was not handled."),
-        "skipped": ("Skipped", "warn", f"Skipped by {processed.author}: {processed.reason}"),
-        "refused": ("Refused", "warn", processed.reason),
-        "ignored": ("Ignored", "plain", processed.reason),
-        "cancelled": ("Cancelled", "plain", "It was called off before it fell due."),
-        "suppressed": ("Not sent", "plain", "A replay led to it, without --external-effects."),
+        "handled": (_("Handled"), "good", _("Took %(time)s.") % {"time": span(processed.seconds)}),
+        "expired": (_("Expired"), "warn", _("It was too old to be of use, so it was not handled.")),
+        "dropped": (
+            _("Dropped"),
+            "warn",
+            _("The backlog was past its bound, so it was not handled."),
+        ),
+        "skipped": (
+            _("Skipped"),
+            "warn",
+            _("Skipped by %(author)s: %(reason)s")
+            % {"author": processed.author, "reason": processed.reason},
+        ),
+        "refused": (_("Refused"), "warn", processed.reason),
+        "ignored": (_("Ignored"), "plain", processed.reason),
+        "cancelled": (_("Cancelled"), "plain", _("It was called off before it fell due.")),
+        "suppressed": (
+            _("Not sent"),
+            "plain",
+            _("A replay led to it, without --external-effects."),
+        ),
     }[processed.outcome]
     return Outcome(message, processed.consumer, label, tone, why, ended=processed.time)
 
@@ -74,41 +90,64 @@ class Explainer:
     def explain(self, message: Message, delivery: Delivery) -> Outcome:
         name, queue = delivery.consumer, self.queues.get(delivery.consumer)
         head = self.heads.get((delivery.key, name), delivery)
-        page = ("Open the consumer", reverse("admin:outbox_subscription_change", args=[name]))
+        page = (_("Open the consumer"), reverse("admin:outbox_subscription_change", args=[name]))
         wait = span(delivery.due_at - self.now)
 
         def outcome(label: str, tone: str, why: str, to: tuple[str, str] | None = page) -> Outcome:
             return Outcome(message, name, label, tone, why, to)
 
         if delivery.state == "dead":
-            why = f"Given up after {counted(delivery.attempts, 'attempt')}."
-            return outcome("Dead letter", "bad", why, ("Retry or skip", group_url(delivery)))
+            why = ngettext(
+                "Given up after %(count)s attempt.",
+                "Given up after %(count)s attempts.",
+                delivery.attempts,
+            ) % {"count": delivery.attempts}
+            return outcome(_("Dead letter"), "bad", why, (_("Retry or skip"), group_url(delivery)))
         if not queue or not queue.consumer:
-            return outcome("No consumer", "bad", "This consumer is no longer in the code.")
+            return outcome(_("No consumer"), "bad", _("This consumer is no longer in the code."))
         if delivery.since > self.now:
-            return outcome("Scheduled", "plain", f"Due in {wait}.", None)
+            return outcome(_("Scheduled"), "plain", _("Due in %(wait)s.") % {"wait": wait}, None)
         # A trial call to a provider that is down is no progress, nor is a frozen worker's.
         if delivery.id in self.running and not (queue.provider_down or queue.pool_silent):
             if delivery.cause in ("", "Later"):
-                return outcome("Running", "plain", "A worker has it now.", None)
-            return outcome("Retrying", "warn", "It has failed before, and a worker has it now.")
+                return outcome(_("Running"), "plain", _("A worker has it now."), None)
+            return outcome(
+                _("Retrying"), "warn", _("It has failed before, and a worker has it now.")
+            )
         if head.id != delivery.id and head.state == "dead":
-            why = f"It waits behind {head.message}, which is a dead letter."
-            return outcome("Held back", "warn", why, ("Retry or skip", group_url(head)))
+            why = _("It waits behind %(message)s, which is a dead letter.") % {
+                "message": head.message
+            }
+            return outcome(_("Held back"), "warn", why, (_("Retry or skip"), group_url(head)))
         if queue.paused:
-            return outcome("Paused", "warn", "The consumer is paused.")
+            return outcome(_("Paused"), "warn", _("The consumer is paused."))
         if queue.has_no_worker:
-            why = f"No worker of the {queue.consumer.pool} pool is taking work."
-            return outcome("No worker", "bad", why)
+            why = _("No worker of the %(pool)s pool is taking work.") % {
+                "pool": queue.consumer.pool
+            }
+            return outcome(_("No worker"), "bad", why)
         if queue.provider_down:
             circuit = queue.consumer.circuit.name
-            why = f"The provider ({circuit}) is down. It goes out by itself when that is back."
-            return outcome("Provider down", "bad", why)
+            why = _(
+                "The provider (%(circuit)s) is down. It goes out by itself when that is back."
+            ) % {"circuit": circuit}
+            return outcome(_("Provider down"), "bad", why)
         if delivery.state == "retrying":
-            when = f"in {wait}" if delivery.due_at > self.now else "now"
-            used = f"{delivery.attempts} of {queue.consumer.attempts} attempts used"
-            return outcome("Retrying", "warn", f"The next try is due {when}; {used}.")
+            when = _("in %(time)s") % {"time": wait} if delivery.due_at > self.now else _("now")
+            used, allowed = delivery.attempts, queue.consumer.attempts
+            why = _("The next try is due %(when)s; %(used)s of %(allowed)s attempts used.") % {
+                "when": when,
+                "used": used,
+                "allowed": allowed,
+            }
+            return outcome(_("Retrying"), "warn", why)
         if head.id != delivery.id:
-            return outcome("Held back", "warn", f"It waits behind {head.message}.")
+            return outcome(
+                _("Held back"),
+                "warn",
+                _("It waits behind %(message)s.") % {"message": head.message},
+            )
         waited = span(self.now - delivery.since)
-        return outcome("Queued", "warn", f"It has waited {waited} for a worker.")
+        return outcome(
+            _("Queued"), "warn", _("It has waited %(waited)s for a worker.") % {"waited": waited}
+        )

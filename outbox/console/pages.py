@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, re_path
+from django.utils.translation import gettext as _
 
-from outbox.console import consumers, diagram, timeline
+from outbox.console import audit, consumers, diagram, timeline
 from outbox.console.deliveries import actions, dead_letters, editing, waiting
 from outbox.console.tables import ReadOnlyAdmin
 
@@ -43,11 +44,11 @@ class ConsoleAdmin(ReadOnlyAdmin):
             re_path(rf"^{CONSUMER}/resume/$", pause, {"paused": False}, name="outbox_resume"),
             path("dead-letters/", dead, name="outbox_dead_letters"),
             path("dead-letters/retry/", retry, name="outbox_retry"),
-            path("dead-letters/skip/", skip, {"noun": actions.DEAD}, name="outbox_skip"),
+            path("dead-letters/skip/", skip, {"noun": audit.DEAD}, name="outbox_skip"),
             path("dead-letters/<int:id>/edit/", edit, name="outbox_edit"),
             path("waiting/", due, name="outbox_waiting"),
             path("waiting/retry/", retry_now, name="outbox_retry_now"),
-            path("waiting/skip/", skip, {"noun": actions.WAITING}, name="outbox_skip_waiting"),
+            path("waiting/skip/", skip, {"noun": audit.WAITING}, name="outbox_skip_waiting"),
             re_path(r"^timeline/(?P<correlation>[^\x00]*)/$", by_cause, name="outbox_timeline"),
             path("catalogue/", catalogue, name="outbox_catalogue"),
         ]
@@ -57,7 +58,7 @@ class ConsoleAdmin(ReadOnlyAdmin):
             if request.method == "POST":
                 return view(request, **arguments)
             # A press that found its session over comes back from the login page as a GET.
-            messages.warning(request, "Nothing has changed yet. Press the button again.")
+            messages.warning(request, _("Nothing has changed yet. Press the button again."))
             return redirect(f"admin:outbox_{found_on}")
 
         return self._serve(press, "", permission)
@@ -72,7 +73,9 @@ class ConsoleAdmin(ReadOnlyAdmin):
             if isinstance(result, HttpResponse):
                 return result
             request.current_app = self.admin_site.name
-            context = self.admin_site.each_context(request) | {"tab": page} | result
+            context = (
+                self.admin_site.each_context(request) | {"opts": self.opts, "tab": page} | result
+            )
             return TemplateResponse(request, f"outbox/{page}.html", context)
 
         return self.admin_site.admin_view(serve)

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from outbox.health.sources import MAX_LAG, SourceStatus, sources
-from outbox.health.wording import counted, span
+from outbox.health.wording import span
 
 
 class Row(NamedTuple):
@@ -22,11 +25,12 @@ def rows() -> list[Row]:
 
 def _badge(status: SourceStatus) -> tuple[str, str]:
     if status.source is None:
-        return "Not in the settings", "plain"
+        return _("Not in the settings"), "plain"
     if not status.is_broker:
-        return "Endpoint", "plain"
+        return _("Endpoint"), "plain"
     if not status.receivers:
-        return "No receiver", "bad" if status.has_no_receiver else "warn"
+        return _("No receiver"), "bad" if status.has_no_receiver else "warn"
     if status.error:
-        return "Cannot receive", "bad"
-    return counted(status.receivers, "receiver"), "good"
+        return _("Cannot receive"), "bad"
+    words = ngettext("%(count)s receiver", "%(count)s receivers", status.receivers)
+    return words % {"count": status.receivers}, "good"

@@ -12,11 +12,13 @@ from django.template.loader import render_to_string
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
 
 from outbox import messages
 from outbox.console.links import timeline_url
 from outbox.console.search import messages_named
-from outbox.health.wording import span
+from outbox.context import BY_STAFF
+from outbox.health.wording import retold, span
 from outbox.models import Failure, Message, ProcessedMessage, Subscription
 
 MAX_LISTED = 10_000
@@ -65,7 +67,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 class _ConsumerFilter(admin.SimpleListFilter):
     """Its choices come from a small table. Django's own filter would read every row for them."""
 
-    title = parameter_name = "consumer"
+    title, parameter_name = _("consumer"), "consumer"
 
     def choices_of(self) -> list[str]:
         return list(Subscription.objects.values_list("name", flat=True))
@@ -80,7 +82,7 @@ class _ConsumerFilter(admin.SimpleListFilter):
 
 
 class _TypeFilter(_ConsumerFilter):
-    title = parameter_name = "type"
+    title, parameter_name = _("type"), "type"
 
     def choices_of(self) -> list[str]:
         return list(messages.declared)
@@ -90,7 +92,7 @@ class _LogAdmin(ReadOnlyAdmin):
     change_list_template = "outbox/table.html"
     change_form_template = "outbox/row.html"
     search_fields = ("pk",)  # Shows the box. The search itself is below.
-    search_help_text = "A whole key, a message's number or id, or a correlation id."
+    search_help_text = _("A whole key, a message's number or id, or a correlation id.")
     # The column that holds the message's id.
     message_column = "message"
 
@@ -109,34 +111,38 @@ class _LogAdmin(ReadOnlyAdmin):
     def get_list_select_related(self, request: HttpRequest) -> tuple[()]:
         return ()
 
-    @admin.display
+    @admin.display(description=_("Timeline"))
     def timeline(self, row: Any) -> str:
         message = row if self.model is Message else row.message
-        return format_html('<a href="{}">Timeline</a>', timeline_url(message))
+        return format_html('<a href="{}">{}</a>', timeline_url(message), _("Timeline"))
 
 
 class MessageAdmin(_LogAdmin):
     message_column = "pk"
-    list_display = ("topic", "key", "number", "time", "origin", "timeline")
+    list_display = ("topic", "key", "number", "time", "publisher", "timeline")
     list_filter = (_TypeFilter,)
     fields = (
-        *("topic", "version", "key", "payload", "edits", "timeline", "time", "due_at", "origin"),
+        *("topic", "version", "key", "payload", "edits", "timeline", "time", "due_at", "publisher"),
         *("message_id", "source", "correlation_id", "causation_id", "traceparent", "headers"),
     )
 
-    @admin.display
+    @admin.display(description=_("Number"))
     def number(self, message: Message) -> str:
         return str(message.pk)
 
-    @admin.display
+    @admin.display(description=_("origin"))
+    def publisher(self, message: Message) -> str:
+        return retold(message.origin, [BY_STAFF])
+
+    @admin.display(description=_("Message id"))
     def message_id(self, message: Message) -> str:
         return message.envelope_id
 
-    @admin.display
+    @admin.display(description=_("Payload"))
     def payload(self, message: Message) -> str:
         return format_html("<pre>{}</pre>", indented(message.data))
 
-    @admin.display
+    @admin.display(description=_("Edits"))
     def edits(self, message: Message) -> str:
         edits = [(edit, indented(edit.data)) for edit in message.edits.order_by("id")]
         return render_to_string("outbox/parts/edits.html", {"edits": edits})
@@ -153,7 +159,7 @@ class ProcessedMessageAdmin(_LogAdmin):
     list_filter = ("outcome", _ConsumerFilter)
     fields = ("message", "consumer", "outcome", "time", "took", "author", "reason", "timeline")
 
-    @admin.display
+    @admin.display(description=_("Took"))
     def took(self, processed: ProcessedMessage) -> str:
         return span(processed.seconds)
 
@@ -163,6 +169,6 @@ class FailureAdmin(_LogAdmin):
     list_filter = (_ConsumerFilter,)
     fields = ("message", "consumer", "time", "attempt", "cause", "error", "trace", "timeline")
 
-    @admin.display(description="Traceback")
+    @admin.display(description=_("Traceback"))
     def trace(self, failure: Failure) -> str:
         return format_html("<pre>{}</pre>", failure.traceback)

@@ -10,13 +10,15 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.db.models import Q
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from outbox.console.attempts import failures_by_delivery
 from outbox.console.deliveries.selection import only
 from outbox.console.outcomes import Explainer, Outcome, of_given_up, of_processed
+from outbox.context import BY_STAFF
 from outbox.health import checks, history
 from outbox.health.queues import Queue
-from outbox.health.wording import span
+from outbox.health.wording import retold, span
 from outbox.models import Delivery, Message, ProcessedMessage
 from outbox.operations.deliveries import WAITING
 from outbox.operations.models import Edit, GivenUp
@@ -61,7 +63,9 @@ class Branch:
 
     @property
     def title(self) -> str:
-        return re.sub(r"<[^<>/]*>", "…", self.first.origin) or "A task or command"
+        return re.sub(r"<[^<>/]*>", "…", retold(self.first.origin, [BY_STAFF])) or _(
+            "A task or command"
+        )
 
 
 def page(request: HttpRequest, correlation: str) -> dict[str, Any]:
@@ -80,7 +84,7 @@ def page(request: HttpRequest, correlation: str) -> dict[str, Any]:
     pruned = GivenUp.objects.filter(Q(correlation_id=correlation) | Q(key=key)).order_by("time")
     open_questions += map(of_given_up, pruned[:MAX_MESSAGES])
     return {
-        "title": f"Timeline of {key}" if key else "Timeline",
+        "title": _("Timeline of %(key)s") % {"key": key} if key else _("Timeline"),
         "correlation": correlation,
         "branches": _branches(messages, outcomes, now),
         "open_questions": sorted(open_questions, key=lambda outcome: outcome.tone != "bad"),

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from outbox.conf import options
 from outbox.consumers import several
@@ -15,29 +17,33 @@ from outbox.health.database import DATABASE_ERRORS
 from outbox.health.incidents import Problem, group
 from outbox.health.queues import Queue, queues
 from outbox.health.sources import MAX_LAG, SourceStatus, sources
-from outbox.health.wording import counted, listed, span
+from outbox.health.wording import dead_letters, figure, listed, messages, span
 
 logger = logging.getLogger("outbox")
 
 
-def problems() -> list[Problem]:
-    """Everything that needs a person now: one problem for each cause, with its symptoms."""
-    return examine()[0]
+def problems(*, skip: Collection[str] = ()) -> list[Problem]:
+    """Everything that needs a person now: one problem for each cause, with its symptoms.
+
+    `skip` names entries of HEALTH_CHECKS, for a page that shows the same things in its own way.
+    """
+    return examine(skip)[0]
 
 
-def examine() -> tuple[list[Problem], dict[str, Queue]]:
+def examine(skip: Collection[str] = ()) -> tuple[list[Problem], dict[str, Queue]]:
     """The same, and the queues that were read for it. There are none if PostgreSQL is down."""
     if (outage := database.outage()) is database.DOWN:
         return [database.DOWN], {}
     try:
         known = queues()
         # Every heartbeat stops when nothing can be written, so the other checks would mislead.
-        return [outage] if outage else incidents(known), known
+        return [database.translated(outage)] if outage else incidents(known, skip), known
     except DATABASE_ERRORS as error:
         return [database.lost(error)], {}
 
 
-def incidents(known: dict[str, Queue]) -> list[Problem]:
+def incidents(known: dict[str, Queue], skip: Collection[str] = ()) -> list[Problem]:
+    own = [path for path in options().HEALTH_CHECKS if path not in skip]
     every_source = list(sources().values())
     # A broker that fails in both directions is one incident: the one that was noticed first.
     first = [source for source in every_source if _failed_before_its_forwarders(source, known)]
@@ -55,7 +61,7 @@ def incidents(known: dict[str, Queue]) -> list[Problem]:
             if source not in first
             for problem in _of_source(source)
         ),
-        *(problem for path in options().HEALTH_CHECKS for problem in _run_check(path)),
+        *(problem for path in own for problem in _run_check(path)),
     ]
     sweeper = () if processes.relay_runs(processes.heartbeats()) else ("beat",)
 
@@ -69,8 +75,12 @@ def incidents(known: dict[str, Queue]) -> list[Problem]:
 
 def verdict(known: dict[str, Queue]) -> str:
     """What to say when there is no problem. Work may be standing still all the same."""
-    held = [f"{queue.name} {queue.hindrance}" for queue in known.values() if queue.hindrance]
-    return f"No check is failing, but {listed(held)}." if held else "All is well."
+    held = [queue.hindrance for queue in known.values() if queue.hindrance]
+    return (
+        _("No check is failing, but %(held)s.") % {"held": listed(held)}
+        if held
+        else _("All is well.")
+    )
 
 
 def concerning(some: Collection[Queue], found: list[Problem]) -> list[Problem]:
@@ -122,8 +132,12 @@ def _of_pause(queue: Queue) -> Iterator[Problem]:
     if queue.pause_reason:
         yield Problem(
             "paused",
-            f"{queue.name} has paused itself: {queue.pause_reason.rstrip('.')}.",
-            "Its messages are kept. Mend the cause, then resume it under Consumers in the admin.",
+            _("%(name)s has paused itself: %(reason)s.")
+            % {"name": queue.name, "reason": queue.pause_reason.rstrip(".")},
+            _(
+                "Its messages are kept. Mend the cause, then resume it under Consumers in the "
+                "admin."
+            ),
             queue.name,
         )
 
@@ -140,12 +154,16 @@ def _of_providers(known: dict[str, Queue], down: list[SourceStatus]) -> Iterator
         if queue.consumer and queue.provider_down and queue.depth:
             waiting[queue.consumer.circuit.name].append(queue)
     for circuit, held in waiting.items():
-        work = counted(sum(queue.depth for queue in held), "message")
+        work = messages(sum(queue.depth for queue in held))
         yield Problem(
             "provider",
-            f"Calls to {circuit} are failing: {held[0].provider_error}.",
-            f"Check that service and the settings for it. This holds up {work} of "
-            f"{listed([queue.name for queue in held])}. Delivery resumes by itself.",
+            _("Calls to %(circuit)s are failing: %(error)s.")
+            % {"circuit": circuit, "error": held[0].provider_error},
+            _(
+                "Check that service and the settings for it. This holds up %(work)s of %(names)s. "
+                "Delivery resumes by itself."
+            )
+            % {"work": work, "names": listed([queue.name for queue in held])},
             circuit,
             caused_by=(
                 *(f"paused:{queue.name}" for queue in held),
@@ -158,121 +176,171 @@ def _of_consumer(queue: Queue) -> Iterator[Problem]:
     name, consumer = queue.name, queue.consumer
 
     def problem(kind: str, summary: str, advice: str, **more: Any) -> Problem:
-        return Problem(kind, f"{name} {summary}.", advice, name, **more)
+        return Problem(kind, summary, advice, name, **more)
 
     if queue.dead:
         yield problem(
             "dead_letters",
-            f"has {counted(queue.dead, 'dead letter')}",
-            "Read the cause under Dead letters in the admin, mend it, then retry or skip them. "
-            "Later messages on the same keys wait until then.",
+            _("%(name)s has %(dead_letters)s.")
+            % {"name": name, "dead_letters": dead_letters(queue.dead)},
+            _(
+                "Read the cause under Dead letters in the admin, mend it, then retry or skip them. "
+                "Later messages on the same keys wait until then."
+            ),
             also_tell=consumer.dead_letter_emails if consumer else (),
         )
     if consumer is None:
-        waiting = counted(queue.depth + queue.scheduled, "delivery", "deliveries")
+        waiting = queue.depth + queue.scheduled
         yield problem(
             "unknown_consumer",
-            f"is not in the code, and has {waiting} waiting",
-            "Deploy the code, and give this process the settings, that declare it. If it has a new "
-            f'name, give that consumer `renamed_from="{name}"` and run `manage.py migrate`. Only '
-            f"if it is gone for good, run `manage.py outbox_retire {name}`.",
+            ngettext(
+                "%(name)s is not in the code, and has %(count)s delivery waiting.",
+                "%(name)s is not in the code, and has %(count)s deliveries waiting.",
+                waiting,
+            )
+            % {"name": name, "count": figure(waiting)},
+            _(
+                "Deploy the code, and give this process the settings, that declare it. If it has a "
+                'new name, give that consumer `renamed_from="%(name)s"` and run `manage.py '
+                "migrate`. Only if it is gone for good, run `manage.py outbox_retire %(name)s`."
+            )
+            % {"name": name},
         )
         return
     if not queue.subscribed:
         yield problem(
             "unsubscribed",
-            "is in the code but not subscribed, so it gets no messages",
-            f"Run `manage.py migrate`, then `manage.py outbox_replay {name}` for what it missed.",
+            _("%(name)s is in the code but not subscribed, so it gets no messages.")
+            % {"name": name},
+            _(
+                "Run `manage.py migrate`, then `manage.py outbox_replay %(name)s` for what it "
+                "missed."
+            )
+            % {"name": name},
         )
     if queue.lacks:
         yield problem(
             "pruned_log",
-            f"cannot read from the start: old {', '.join(queue.lacks)} messages have been pruned",
-            f"It is given nothing until you run `manage.py outbox_replay {name} --partial` to "
-            "build it from what is left, or `--cancel` to give it only new messages.",
+            _("%(name)s cannot read from the start: old %(types)s messages have been pruned.")
+            % {"name": name, "types": ", ".join(queue.lacks)},
+            _(
+                "It is given nothing until you run `manage.py outbox_replay %(name)s --partial` to "
+                "build it from what is left, or `--cancel` to give it only new messages."
+            )
+            % {"name": name},
         )
     if queue.is_unstarted:
         yield problem(
             "no_worker",
-            f"has no worker: work has waited {span(queue.unstarted)} to be started",
-            f"Check that the broker and `manage.py outbox_worker {consumer.pool}` are running. "
-            "Restart a worker that is older than this consumer.",
+            _("%(name)s has no worker: work has waited %(time)s to be started.")
+            % {"name": name, "time": span(queue.unstarted)},
+            _(
+                "Check that the broker and `manage.py outbox_worker %(pool)s` are running. Restart "
+                "a worker that is older than this consumer."
+            )
+            % {"pool": consumer.pool},
             caused_by=(*processes.WORKERS_NEED, f"pool:{consumer.pool}"),
         )
     if queue.depth > consumer.alert_depth:
         yield problem(
             "depth",
-            f"has {queue.depth:,} deliveries waiting, past its limit of {consumer.alert_depth:,}",
+            _("%(name)s has %(count)s deliveries waiting, past its limit of %(limit)s.")
+            % {"name": name, "count": figure(queue.depth), "limit": figure(consumer.alert_depth)},
             _why_behind(queue),
             waits_for=name,
         )
     if queue.oldest > consumer.alert_after:
         yield problem(
             "age",
-            f"is {span(queue.oldest)} behind, past its limit of {span(consumer.alert_after)}",
+            _("%(name)s is %(time)s behind, past its limit of %(limit)s.")
+            % {"name": name, "time": span(queue.oldest), "limit": span(consumer.alert_after)},
             _why_behind(queue),
             waits_for=name,
         )
     if queue.expired.recent:
         yield problem(
             "expired",
-            f"let {counted(queue.expired.recent, 'message')} expire unhandled",
-            "They waited past its `expires`, and are listed under Processed in the admin. Find "
-            "what held it up. This ends ten minutes after the last one.",
+            _("%(name)s let %(messages)s expire unhandled.")
+            % {"name": name, "messages": messages(queue.expired.recent)},
+            _(
+                "They waited past its `expires`, and are listed under Processed in the admin. Find "
+                "what held it up. This ends ten minutes after the last one."
+            ),
             waits_for=name,
         )
 
 
 def _of_source(status: SourceStatus) -> Iterator[Problem]:
+    name = status.label
+
     def problem(kind: str, summary: str, advice: str, *causes: str) -> Problem:
-        summary = f"{status.label} {summary}."
-        return Problem(kind, summary, advice, status.label, caused_by=("database", *causes))
+        return Problem(kind, summary, advice, name, caused_by=("database", *causes))
 
     if status.dead:
         yield problem(
             "dead_letters",
-            f"has {counted(status.dead, 'dead letter')}",
-            "They could not be read, and hold up nothing. Read the cause under Dead letters in "
-            "the admin. Mend the code or the setting and retry them, or skip them.",
+            _("%(name)s has %(dead_letters)s.")
+            % {"name": name, "dead_letters": dead_letters(status.dead)},
+            _(
+                "They could not be read, and hold up nothing. Read the cause under Dead letters in "
+                "the admin. Mend the code or the setting and retry them, or skip them."
+            ),
         )
     if status.has_no_receiver:
         yield problem(
             "no_receiver",
-            f"has had no receiver {f'for {span(status.silent)}' if status.silent else 'yet'}",
-            "Start `manage.py outbox_receive`. Until then messages wait in the broker.",
+            _("%(name)s has had no receiver for %(time)s.")
+            % {"name": name, "time": span(status.silent)}
+            if status.silent
+            else _("%(name)s has had no receiver yet.") % {"name": name},
+            _("Start `manage.py outbox_receive`. Until then messages wait in the broker."),
         )
     elif status.down_for:
         yield problem(
             "source_down",
-            f"has been unable to receive for {span(status.failing)}",
-            "The console and the receiver's log give the error. Check that broker and the settings "
-            "for it. Receiving resumes by itself.",
-            *(f"provider:{name}" for name in status.forwarders),
+            _("%(name)s has been unable to receive for %(time)s.")
+            % {"name": name, "time": span(status.failing)},
+            _(
+                "The console and the receiver's log give the error. Check that broker and the "
+                "settings for it. Receiving resumes by itself."
+            ),
+            *(f"provider:{circuit}" for circuit in status.forwarders),
         )
     elif status.receivers and status.lag > MAX_LAG:
         yield problem(
             "source_lag",
-            f"has not caught up for {span(status.lag)}, and has {status.waiting:,} waiting",
-            "Check the load on PostgreSQL. On Kafka, more receivers share the partitions.",
+            _("%(name)s has not caught up for %(time)s, and has %(count)s waiting.")
+            % {"name": name, "time": span(status.lag), "count": figure(status.waiting)},
+            _("Check the load on PostgreSQL. On Kafka, more receivers share the partitions."),
         )
 
 
 def _why_behind(queue: Queue) -> str:
     assert queue.consumer
     reasons = {
-        "It is paused. Resume it under Consumers in the admin.": queue.paused,
-        "Start its worker.": queue.has_no_worker,
-        f"Its provider is down (circuit {queue.consumer.circuit.name}). Check that service and "
-        "the settings for it. Delivery resumes by itself.": queue.provider_down,
-        "Its handler is failing. Read the failures under Consumers in the admin.": queue.retrying,
-        "Retry or skip its dead letters, which hold back their keys.": queue.dead and queue.parked,
-        "A replay is being queued. `manage.py outbox_replay NAME` shows what it waits for, and "
-        "`--cancel` calls it off.": queue.replaying,
-        "It is being renamed, which waits for the old name's running work and for open "
-        "transactions that have published.": queue.renaming,
-        "It has a rate limit. Wait, or raise the limit.": queue.consumer.rate,
+        _("It is paused. Resume it under Consumers in the admin."): queue.paused,
+        _("Start its worker."): queue.has_no_worker,
+        _(
+            "Its provider is down (circuit %(circuit)s). Check that service and the settings for "
+            "it. Delivery resumes by itself."
+        )
+        % {"circuit": queue.consumer.circuit.name}: queue.provider_down,
+        _(
+            "Its handler is failing. Read the failures under Consumers in the admin."
+        ): queue.retrying,
+        _("Retry or skip its dead letters, which hold back their keys."): queue.dead
+        and queue.parked,
+        _(
+            "A replay is being queued. `manage.py outbox_replay NAME` shows what it waits for, and "
+            "`--cancel` calls it off."
+        ): queue.replaying,
+        _(
+            "It is being renamed, which waits for the old name's running work and for open "
+            "transactions that have published."
+        ): queue.renaming,
+        _("It has a rate limit. Wait, or raise the limit."): queue.consumer.rate,
     }
-    otherwise = "If the console shows that it is not catching up, raise its concurrency."
+    otherwise = _("If the console shows that it is not catching up, raise its concurrency.")
     return next((advice for advice, applies in reasons.items() if applies), otherwise)
 
 
@@ -284,5 +352,8 @@ def _run_check(path: str) -> Iterable[Problem]:
         raise
     except Exception as error:
         logger.exception("The health check %s failed", path)
-        summary = f"The health check {path} raised {type(error).__name__}."
-        return [Problem(f"check:{path}", summary, "The traceback is in the log.")]
+        summary = _("The health check %(path)s raised %(error)s.") % {
+            "path": path,
+            "error": type(error).__name__,
+        }
+        return [Problem(f"check:{path}", summary, _("The traceback is in the log."))]

@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, connection
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
 
 from outbox import sql
 from outbox.conf import options
 from outbox.health.incidents import Problem
-from outbox.health.wording import counted, span
+from outbox.health.wording import span
 from outbox.sql import django_internals, functions
 from outbox.sql.deadlines import answer_within
 from outbox.sql.sessions import drop_broken_connection
@@ -26,28 +29,41 @@ PATIENCE = 3
 # All have one key, so that a server which fills its disk and then stops is one incident.
 DOWN = Problem(
     "database",
-    "PostgreSQL does not answer.",
-    "Nothing can be saved or delivered until it does. Start it, and check its disk space and its "
-    "log. Every process reconnects by itself.",
+    gettext_noop("PostgreSQL does not answer."),
+    gettext_noop(
+        "Nothing can be saved or delivered until it does. Start it, and check its disk space and "
+        "its log. Every process reconnects by itself."
+    ),
 )
 READ_ONLY = Problem(
     "database",
-    "PostgreSQL is read-only.",
-    "Nothing can be saved or delivered. Check that the site connects to the primary and not to a "
-    "standby, and that `default_transaction_read_only` is off.",
+    gettext_noop("PostgreSQL is read-only."),
+    gettext_noop(
+        "Nothing can be saved or delivered. Check that the site connects to the primary and not to "
+        "a standby, and that `default_transaction_read_only` is off."
+    ),
 )
 FULL = Problem(
     "database",
-    "PostgreSQL's disk is full.",
-    "Nothing can be saved or delivered. Enlarge the disk or free some space, but delete nothing "
-    "from PostgreSQL's own folder. Work resumes by itself.",
+    gettext_noop("PostgreSQL's disk is full."),
+    gettext_noop(
+        "Nothing can be saved or delivered. Enlarge the disk or free some space, but delete "
+        "nothing from PostgreSQL's own folder. Work resumes by itself."
+    ),
 )
 NO_STANDBY = Problem(
     "database",
-    "PostgreSQL is waiting for its synchronous standby.",
-    "No write finishes until a standby confirms it. Start the standby, or go on without its "
-    "protection by emptying `synchronous_standby_names`.",
+    gettext_noop("PostgreSQL is waiting for its synchronous standby."),
+    gettext_noop(
+        "No write finishes until a standby confirms it. Start the standby, or go on without its "
+        "protection by emptying `synchronous_standby_names`."
+    ),
 )
+
+
+def translated(outage: Problem) -> Problem:
+    """The problems above are constants, and so in English."""
+    return replace(outage, summary=_(outage.summary), advice=_(outage.advice))
 
 
 def outage() -> Problem | None:
@@ -85,8 +101,13 @@ def missing_functions() -> Iterator[Problem]:
     if missing := functions.missing():
         yield Problem(
             "functions",
-            f"PostgreSQL lacks {counted(len(missing), 'stored function')} of the outbox's.",
-            "Messages can be neither published nor delivered. Run `manage.py migrate`.",
+            ngettext(
+                "PostgreSQL lacks %(count)s stored function of the outbox's.",
+                "PostgreSQL lacks %(count)s stored functions of the outbox's.",
+                len(missing),
+            )
+            % {"count": len(missing)},
+            _("Messages can be neither published nor delivered. Run `manage.py migrate`."),
         )
 
 
@@ -94,12 +115,25 @@ def long_transactions() -> Iterator[Problem]:
     limit = timedelta(seconds=options().LONG_TRANSACTION)
     if found := sql.query("health.long_transactions", limit=limit):
         oldest, pid = found[0], found[0].pid
-        others = f" It is the oldest of {len(found)}." if len(found) > 1 else ""
+        summary = _(
+            "A transaction has been open for %(time)s: pid %(pid)s, user %(user)s, application "
+            "%(application)s, %(state)s."
+        ) % {
+            "time": span(oldest.age),
+            "pid": pid,
+            "user": oldest.user,
+            "application": oldest.application or _("unnamed"),
+            "state": oldest.state,
+        }
+        if len(found) > 1:
+            summary += " " + _("It is the oldest of %(count)s.") % {"count": len(found)}
         yield Problem(
             "long_transaction",
-            f"A transaction has been open for {span(oldest.age)}: pid {pid}, user {oldest.user}, "
-            f"application {oldest.application or 'unnamed'}, {oldest.state}.{others}",
-            "It keeps PostgreSQL from clearing finished deliveries, so delivery slows down. Let a "
-            f"backup finish. Otherwise end it: `SELECT pg_terminate_backend({pid});`",
+            summary,
+            _(
+                "It keeps PostgreSQL from clearing finished deliveries, so delivery slows down. "
+                "Let a backup finish. Otherwise end it: `SELECT pg_terminate_backend(%(pid)s);`"
+            )
+            % {"pid": pid},
             caused_by=("database",),
         )

@@ -58,6 +58,8 @@ class Alert(Table):
 
     key = models.TextField(primary_key=True)
     summary = models.TextField()
+    # The same by language, as it was announced.
+    summaries = models.JSONField(default=dict, db_default={})
     # The keys of all that has been listed under it.
     symptoms = ArrayField(models.TextField(), default=list, db_default=[])
     since = models.DateTimeField()

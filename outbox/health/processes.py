@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from celery import Celery
+from django.utils.translation import gettext as _
 
 from outbox import sql
 from outbox.conf import options
@@ -77,9 +78,11 @@ def problems() -> Iterator[Problem]:
     if Unanswered.objects.filter(name="broker").exists():
         yield Problem(
             "broker",
-            "The broker does not answer.",
-            "Start it. Messages wait in PostgreSQL meanwhile, and none is lost if it comes back "
-            "empty.",
+            _("The broker does not answer."),
+            _(
+                "Start it. Messages wait in PostgreSQL meanwhile, and none is lost if it comes "
+                "back empty."
+            ),
         )
     yield from _of_pools(silent_pools())
     ages = heartbeats()
@@ -87,20 +90,26 @@ def problems() -> Iterator[Problem]:
     if "relay" in ages and is_silent(ages["relay"]):
         yield Problem(
             "relay",
-            f"The relay has been silent for {span(ages['relay'])}.",
-            "Start `manage.py outbox_relay`. Until then messages wait for beat's tick, and nothing "
-            "can report dead workers. To do without it: `manage.py outbox_status --forget-relay`.",
+            _("The relay has been silent for %(time)s.") % {"time": span(ages["relay"])},
+            _(
+                "Start `manage.py outbox_relay`. Until then messages wait for beat's tick, and "
+                "nothing can report dead workers. To do without it: `manage.py outbox_status "
+                "--forget-relay`."
+            ),
             caused_by=WORKERS_NEED,
         )
     if "beat" not in ages or is_silent(ages["beat"]):
-        when = f"for {span(ages['beat'])}" if "beat" in ages else "yet"
         yield Problem(
             "beat",
-            f"No tick from beat has reached a worker {when}.",
-            "Start Celery beat. Until then no housekeeping runs."
+            _("No tick from beat has reached a worker for %(time)s.") % {"time": span(ages["beat"])}
+            if "beat" in ages
+            else _("No tick from beat has reached a worker yet."),
+            _("Start Celery beat. Until then no housekeeping runs.")
             if relay_runs(ages)
-            else "Check that Celery beat, the broker and the worker of the database pool are "
-            "running. Only a relay could tell which has stopped.",
+            else _(
+                "Check that Celery beat, the broker and the worker of the database pool are "
+                "running. Only a relay could tell which has stopped."
+            ),
             caused_by=(*WORKERS_NEED, "pool:database"),
         )
 
@@ -113,16 +122,22 @@ def _of_pools(silent: list[str]) -> Iterator[Problem]:
     if len(silent) > 1:
         yield Problem(
             "workers",
-            f"The workers of the {listed(silent)} pools do not answer.",
-            "Start or restart `manage.py outbox_worker POOL` for each. Their work waits, and none "
-            "is lost.",
+            _("The workers of the %(pools)s pools do not answer.") % {"pools": listed(silent)},
+            _(
+                "Start or restart `manage.py outbox_worker POOL` for each. Their work waits, and "
+                "none is lost."
+            ),
             caused_by=WORKERS_NEED,
         )
     for pool in silent:
         yield Problem(
             "pool",
-            f"No worker of the {pool} pool answers.",
-            f"Start or restart `manage.py outbox_worker {pool}`. Its work waits, and none is lost.",
+            _("No worker of the %(pool)s pool answers.") % {"pool": pool},
+            _(
+                "Start or restart `manage.py outbox_worker %(pool)s`. Its work waits, and none is "
+                "lost."
+            )
+            % {"pool": pool},
             pool,
             caused_by=(*WORKERS_NEED, "workers"),
         )

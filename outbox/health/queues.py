@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from django.utils.translation import gettext as _
+
 from outbox import sql
 from outbox.conf import options
 from outbox.consumers import Consumer, consumers
@@ -67,11 +69,13 @@ class Queue:
     def hindrance(self) -> str:
         """What keeps it from working as usual, without being a problem yet."""
         states = {
-            "is paused": self.paused,
-            "failed at its last calls": self.provider_down,
-            "is trying failed work again": self.failing,
+            _("%(name)s is paused"): self.paused,
+            _("%(name)s failed at its last calls"): self.provider_down,
+            _("%(name)s is trying failed work again"): self.failing,
         }
-        return next((words for words, applies in states.items() if applies), "")
+        return next((words for words, applies in states.items() if applies), "") % {
+            "name": self.name
+        }
 
 
 def queues(*, depths: bool = True) -> dict[str, Queue]:

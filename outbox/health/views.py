@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -27,7 +28,8 @@ def _for_monitors(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
         token = options().METRICS_TOKEN
         if token and scheme.lower() == "bearer" and constant_time_compare(given, token):
-            return view(request, **arguments)
+            with translation.override("en"):  # Programs read these.
+                return view(request, **arguments)
         return HttpResponse(
             "Send the site's METRICS_TOKEN as a bearer token.\n",
             status=401,

@@ -1,6 +1,7 @@
 """What is stored about a consumer itself."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from outbox.fields import ArrayField
 from outbox.models.tables import Table
@@ -14,7 +15,8 @@ class Subscription(Table):
     paused = models.BooleanField(default=False)
 
     class Meta:
-        verbose_name = "consumer"
+        verbose_name = _("consumer")
+        verbose_name_plural = _("consumers")
         default_permissions = ("view",)
         permissions = (("pause_subscription", "Can pause and resume a consumer"),)
 

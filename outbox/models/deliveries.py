@@ -6,6 +6,8 @@ delivery. Pruning alone deletes messages, and it leaves any that a delivery stil
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from outbox.fields import ArrayField
 from outbox.models.log import Message
@@ -16,25 +18,30 @@ class Delivery(Table):
     """A message that one consumer has yet to finish with. In flight while a Lease lists it."""
 
     class State(models.TextChoices):
-        DELAYED = "delayed", "Delayed"
-        READY = "ready", "Ready"
-        PARKED = "parked", "Waiting behind its key"
-        RETRYING = "retrying", "Waiting to retry"
-        DEAD = "dead", "Dead letter"
+        DELAYED = "delayed", _("Delayed")
+        READY = "ready", _("Ready")
+        PARKED = "parked", _("Waiting behind its key")
+        RETRYING = "retrying", _("Waiting to retry")
+        DEAD = "dead", _("Dead letter")
 
-    consumer = models.TextField(db_collation="C")
+    consumer = models.TextField(_("consumer"), db_collation="C")
     message = models.ForeignKey(
-        Message, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="deliveries"
+        Message,
+        models.DO_NOTHING,
+        db_constraint=False,
+        db_index=False,
+        verbose_name=_("message"),
+        related_name="deliveries",
     )
     key = models.TextField(db_collation="C")
     position = models.BigIntegerField()
     # Set by a replay: see ProcessedMessage.due_position.
     due_position = models.BigIntegerField(null=True, blank=True)
-    state = models.TextField(choices=State)
+    state = models.TextField(_("state"), choices=State)
     # From when it counts as waiting, and when a delay or a backoff ends.
-    since = models.DateTimeField()
-    due_at = models.DateTimeField()
-    attempts = models.IntegerField(db_default=0)
+    since = models.DateTimeField(_("since"))
+    due_at = models.DateTimeField(_("due at"))
+    attempts = models.IntegerField(_("attempts"), db_default=0)
     # It has failed, or was in a batch that failed as a whole, so it now runs alone.
     suspect = models.BooleanField(db_default=False)
     # It was an external call in a process that died, so only this many such calls run at once.
@@ -43,11 +50,12 @@ class Delivery(Table):
     # handled before, else "missed".
     replay = models.TextField(db_default="", blank=True)
     # The latest failure's cause, and the circuit's recoveries at the latest provider failure.
-    cause = models.TextField(db_default="", blank=True)
+    cause = models.TextField(_("cause"), db_default="", blank=True)
     recoveries = models.BigIntegerField(null=True, blank=True)
 
     class Meta:
-        verbose_name_plural = "deliveries"
+        verbose_name = pgettext_lazy("of a message", "delivery")
+        verbose_name_plural = _("deliveries")
         default_permissions = ("view",)
         permissions = (
             ("retry_delivery", "Can retry a dead letter"),
@@ -85,7 +93,7 @@ class Delivery(Table):
         )
 
     def __str__(self) -> str:
-        return f"{self.key} to {self.consumer}"
+        return f"{self.key} → {self.consumer}"
 
 
 class Lease(Table):
@@ -117,32 +125,39 @@ class ProcessedMessage(Table):
     """A consumer has finished with a message, and is not given it again."""
 
     class Outcome(models.TextChoices):
-        HANDLED = "handled"
-        EXPIRED = "expired"
-        SKIPPED = "skipped"
-        CANCELLED = "cancelled"
+        HANDLED = "handled", _("Handled")
+        EXPIRED = "expired", _("Expired")
+        SKIPPED = "skipped", _("Skipped")
+        CANCELLED = "cancelled", _("Cancelled")
         # A replay led to it, and the consumer is external.
-        SUPPRESSED = "suppressed"
+        SUPPRESSED = "suppressed", _("Suppressed")
         # It was among the oldest of a backlog that passed its bound.
-        DROPPED = "dropped"
+        DROPPED = "dropped", _("Dropped")
         # Its handler raised `Refused` or `Ignored`.
-        REFUSED = "refused"
-        IGNORED = "ignored"
+        REFUSED = "refused", _("Refused")
+        IGNORED = "ignored", _("Ignored")
 
-    consumer = models.TextField(db_collation="C")
+    consumer = models.TextField(_("consumer"), db_collation="C")
     message = models.ForeignKey(
-        Message, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="processed"
+        Message,
+        models.DO_NOTHING,
+        db_constraint=False,
+        db_index=False,
+        verbose_name=_("message"),
+        related_name="processed",
     )
-    outcome = models.TextField(choices=Outcome)
-    time = models.DateTimeField()
+    outcome = models.TextField(_("outcome"), choices=Outcome)
+    time = models.DateTimeField(_("time"))
     seconds = models.FloatField(db_default=0)
     # If it was delayed, where among the messages' ids it joined its key's order.
     due_position = models.BigIntegerField(null=True, blank=True)
     # Who skipped it, and why it was skipped, refused or ignored.
-    author = models.TextField(db_default="", blank=True)
-    reason = models.TextField(db_default="", blank=True)
+    author = models.TextField(pgettext_lazy("of a skip", "author"), db_default="", blank=True)
+    reason = models.TextField(_("reason"), db_default="", blank=True)
 
     class Meta:
+        verbose_name = _("processed message")
+        verbose_name_plural = _("processed messages")
         default_permissions = ("view",)
         constraints = (
             models.UniqueConstraint(fields=["message", "consumer"], name="outbox_processed_once"),
@@ -150,25 +165,31 @@ class ProcessedMessage(Table):
         indexes = (models.Index(fields=["time"], name="outbox_processed_time"),)  # recent rates
 
     def __str__(self) -> str:
-        return f"Message {self.message_id} {self.outcome} by {self.author or self.consumer}"
+        return f"#{self.message_id}: {self.get_outcome_display()} ({self.author or self.consumer})"
 
 
 class Failure(Table):
     """One failed try at a delivery."""
 
-    consumer = models.TextField(db_collation="C")
+    consumer = models.TextField(_("consumer"), db_collation="C")
     message = models.ForeignKey(
-        Message, models.DO_NOTHING, db_constraint=False, related_name="failures"
+        Message,
+        models.DO_NOTHING,
+        db_constraint=False,
+        verbose_name=_("message"),
+        related_name="failures",
     )
-    time = models.DateTimeField()
+    time = models.DateTimeField(_("time"))
     # Which attempt it used up. Empty if it cost none.
-    attempt = models.IntegerField(null=True, blank=True)
+    attempt = models.IntegerField(_("attempt"), null=True, blank=True)
     # The exception's class and where it was raised. Unlike the texts below, it names no person.
-    cause = models.TextField()
-    error = models.TextField(blank=True)
+    cause = models.TextField(_("cause"))
+    error = models.TextField(_("error"), blank=True)
     traceback = models.TextField(blank=True)
 
     class Meta:
+        verbose_name = _("failure")
+        verbose_name_plural = _("failures")
         default_permissions = ("view",)
         indexes = (models.Index(fields=["time"], name="outbox_failure_time"),)  # recent failures
 

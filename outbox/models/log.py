@@ -3,6 +3,7 @@
 import json
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from outbox.messages import Envelope
 from outbox.models.tables import Table
@@ -15,24 +16,26 @@ class Message(Table):
     # The id that its sender gave it, if it was received.
     foreign_id = models.TextField(blank=True, db_default="")
     type = models.TextField(db_collation="C")
-    version = models.IntegerField()
-    source = models.TextField()
-    time = models.DateTimeField()
-    key = models.TextField(db_collation="C")
-    correlation_id = models.TextField(db_collation="C")
-    causation_id = models.TextField(blank=True)
-    traceparent = models.TextField(blank=True)
+    version = models.IntegerField(_("version"))
+    source = models.TextField(_("source"))
+    time = models.DateTimeField(_("time"))
+    key = models.TextField(_("key"), db_collation="C")
+    correlation_id = models.TextField(_("correlation id"), db_collation="C")
+    causation_id = models.TextField(_("causation id"), blank=True)
+    traceparent = models.TextField(_("traceparent"), blank=True)
     # The consumer, the user of the admin or the request's route that published it.
-    origin = models.TextField(blank=True, db_default="")
-    topic = models.TextField()
+    origin = models.TextField(_("origin"), blank=True, db_default="")
+    topic = models.TextField(_("topic"))
     # JSON kept as text, because jsonb refuses a NUL in a string.
     data = models.TextField()
     # A JSON object, or empty.
-    headers = models.TextField(blank=True, db_default="")
-    due_at = models.DateTimeField()
+    headers = models.TextField(_("headers"), blank=True, db_default="")
+    due_at = models.DateTimeField(_("due at"))
     cancelled = models.BooleanField(db_default=False)
 
     class Meta:
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
         default_permissions = ("view",)
         indexes = (
             models.Index(fields=["uuid"], name="outbox_message_uuid"),  # cancelling, and search

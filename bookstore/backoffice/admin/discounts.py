@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from ordering.orders.receipt import percent
 from ordering.pricing.models import DiscountCode, plain_code
 from ordering.shop.money import format_money
 
@@ -38,4 +39,4 @@ class DiscountCodeAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("discount"))
     def off(self, code: DiscountCode) -> str:
-        return f"{code.percent.normalize():f}%" if code.percent else format_money(code.amount)
+        return percent(code.percent) if code.percent else format_money(code.amount)

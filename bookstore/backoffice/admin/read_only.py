@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest
+from django.utils.functional import Promise
 
 from outbox.console import tables
 
@@ -12,7 +13,7 @@ class ReadOnlyAdmin(tables.ReadOnlyAdmin):
     # Every order can be paged to and sorted, not only the latest ten thousand.
     paginator = Paginator  # type: ignore[assignment]
     sortable_by = None  # type: ignore[assignment]
-    list_title = ""
+    list_title: str | Promise = ""
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": self.list_title, **(extra_context or {})})

@@ -54,9 +54,9 @@ class ShopAdmin(admin.ModelAdmin):
     form = ShopForm
     readonly_fields = ("on_offer",)
     fieldsets = (
-        ("Your shop", {"fields": ("name", "email", "phone", "address")}),
+        (_("Your shop"), {"fields": ("name", "email", "phone", "address")}),
         (
-            "Delivery",
+            _("Delivery"),
             {
                 "description": _("For countries with other prices, add delivery zones."),
                 "fields": ("pickup", "countries", *PRICES),
@@ -67,15 +67,15 @@ class ShopAdmin(admin.ModelAdmin):
             {"classes": ["collapse"], "fields": ("default_weight", *WEIGHT_AND_DAYS)},
         ),
         (
-            "Tax",
+            _("Tax"),
             {
-                "description": "Prices include tax. A new rate applies to new orders only.",
+                "description": _("Prices include tax. A new rate applies to new orders only."),
                 "fields": ("book_tax_rate", "delivery_tax_rate"),
             },
         ),
         (_("Tax on other goods (optional)"), {"classes": ["collapse"], "fields": OTHER_RATES}),
         (
-            "Payment",
+            _("Payment"),
             {
                 "fields": (
                     "on_offer",
@@ -89,18 +89,18 @@ class ShopAdmin(admin.ModelAdmin):
                 )
             },
         ),
-        ("Warnings", {"fields": ("flag_above", "low_stock_at")}),
+        (_("Warnings"), {"fields": ("flag_above", "low_stock_at")}),
     )
     formfield_overrides = {models.TextField: {"widget": Textarea({"rows": 4})}}
 
-    @admin.display(description="Offered now")
+    @admin.display(description=_("Offered now"))
     def on_offer(self, edited: Shop) -> str:
         shop = Shop.current()
         lines = [
             f"{kind.label}: {', '.join(str(m.label) for m in options.payment_methods(shop, kind))}"
             for kind in options.deliveries(shop)
         ]
-        return "\n".join(lines) or "Nothing: nobody can buy."
+        return "\n".join(lines) or str(_("Nothing: nobody can buy."))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -116,7 +116,7 @@ class ShopAdmin(admin.ModelAdmin):
         return redirect("admin:shop_shop_change", 1)
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
-        context |= {"title": "Shop settings", "subtitle": None, "show_save_and_continue": False}
+        context |= {"title": _("Shop settings"), "subtitle": None, "show_save_and_continue": False}
         return super().render_change_form(request, context, *args, **kw)
 
 

@@ -4,6 +4,7 @@ import django_otp
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django_otp.models import Device
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
@@ -15,8 +16,8 @@ RECOVERY_CODES = 10
 
 
 class WrongCode(Exception):
-    def __init__(self, text: str = "That code is wrong, or has been used already.") -> None:
-        super().__init__(text)
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text or _("That code is wrong, or has been used already."))
 
 
 def is_enrolled(user: User) -> bool:
@@ -40,7 +41,9 @@ def verify(user: User, code: str) -> Device:
     allowed, why = device.verify_is_allowed()
     if not allowed:
         wait = span(max(1, round((why["locked_until"] - timezone.now()).total_seconds())))
-        raise WrongCode(f"The last code was wrong. Wait {wait}, then try again.")
+        raise WrongCode(
+            _("The last code was wrong. Wait %(wait)s, then try again.") % {"wait": wait}
+        )
     if not django_otp.verify_token(user, device.persistent_id, code):
         raise WrongCode
     return device
@@ -52,14 +55,16 @@ def enrol(user: User, key: str, code: str) -> Device:
     remove(user)
     device = TOTPDevice.objects.create(user=user, key=key, name="Authenticator app")
     if not device.verify_token(code):
-        raise WrongCode("That code is wrong. Check that the phone's clock is right.")
+        raise WrongCode(_("That code is wrong. Check that the phone's clock is right."))
     return device
 
 
 @transaction.atomic
 def new_recovery_codes(user: User) -> list[str]:
     """The earlier ones stop working. The device stays, since sessions are verified by it."""
-    device, _ = StaticDevice.objects.get_or_create(user=user, defaults={"name": "Recovery codes"})
+    device, _made = StaticDevice.objects.get_or_create(
+        user=user, defaults={"name": "Recovery codes"}
+    )
     device.token_set.all().delete()
     return [
         device.token_set.create(token=StaticToken.random_token()).token

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
 
 import outbox
 from bookstore.backoffice.consumers import SendPasswordReset, digest_of
@@ -21,7 +22,9 @@ RESETS_PER_CLIENT, RESETS_PER_ADDRESS = 10, 3
 
 
 class AddressForm(forms.Form):
-    email = forms.EmailField(widget=forms.EmailInput({"autocomplete": "email", "autofocus": True}))
+    email = forms.EmailField(
+        label=_("Email"), widget=forms.EmailInput({"autocomplete": "email", "autofocus": True})
+    )
 
 
 def ask(request: HttpRequest) -> HttpResponse:
@@ -42,7 +45,7 @@ def ask(request: HttpRequest) -> HttpResponse:
             with transaction.atomic():
                 outbox.publish(SendPasswordReset(address_digest=address))
             return redirect(f"{request.path}?sent")
-    response = page(request, "login/forgotten", "Forgotten password", form=form)
+    response = page(request, "login/forgotten", _("Forgotten password"), form=form)
     response.status_code = status
     return response
 
@@ -51,12 +54,12 @@ class ChoosePassword(PasswordResetConfirmView):
     """It logs nobody in, so the second factor is still asked for."""
 
     template_name = "backoffice/login/new_password.html"
-    title = "Choose a new password"
+    title = _("Choose a new password")
     success_url = reverse_lazy("admin:login")
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return admin.site.each_context(self.request) | super().get_context_data(**context)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password has been changed. Log in with it.")
+        messages.success(self.request, _("Your password has been changed. Log in with it."))
         return super().form_valid(form)

@@ -16,6 +16,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -34,6 +35,7 @@ KEY, CODES = "second_factor_key", "recovery_codes"
 
 class CodeForm(forms.Form):
     code = forms.CharField(
+        label=_("Code"),
         max_length=40,
         widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "none"}),
     )
@@ -44,7 +46,7 @@ class CodeForm(forms.Form):
 
 class PasswordForm(forms.Form):
     password = forms.CharField(
-        label="Your password",
+        label=_("Your password"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
@@ -83,7 +85,7 @@ def give_code(request: HttpRequest, user: User) -> HttpResponse:
             wanted = request.GET.get("next", "")
             ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
             return redirect(wanted if ours else "admin:index")
-    return page(request, "login/code", "Enter your code", form=form)
+    return page(request, "login/code", _("Enter your code"), form=form)
 
 
 @after_the_password
@@ -104,7 +106,7 @@ def set_up(request: HttpRequest, user: User) -> HttpResponse:
     return page(
         request,
         "login/set_up",
-        "Set up a second factor",
+        _("Set up a second factor"),
         form=form,
         qr_code=segno.make(device.config_url).svg_data_uri(scale=4, light="#fff"),
         key=" ".join(wrap(b32encode(device.bin_key).decode(), 4)),
@@ -120,15 +122,15 @@ def overview(request: HttpRequest) -> HttpResponse:
         if authenticate(request, username=user.username, password=form.cleaned_data["password"]):
             if "remove" in request.POST:
                 factors.remove(user)
-                messages.success(request, "Your second factor has been removed.")
+                messages.success(request, _("Your second factor has been removed."))
             else:
                 request.session[CODES] = factors.new_recovery_codes(user)
             return redirect("admin:second_factor")
-        form.add_error("password", "That is not your password.")
+        form.add_error("password", _("That is not your password."))
     return page(
         request,
         "login/second_factor",
-        "Second factor",
+        _("Second factor"),
         form=form,
         enrolled=enrolled,
         codes=request.session.pop(CODES, None),

@@ -21,9 +21,10 @@ from ordering.shipping.packlist import PACK_WITHIN, late_preorders, overdue, to_
 from ordering.shop.models import Shop
 from outbox import health
 
+# These health checks would count again what has entries of its own.
 LISTED_UNDER_MONEY = (
-    *("stuck_payments", "failed_refunds", "stuck_refunds", "disputes"),
-    *("database_restored", "payment_differences"),
+    "bookstore.operations.figures.problems",
+    "bookstore.operations.recovery.problems",
 )
 # The kinds of problem that make work wait. The others are such as an old backup.
 DELAYS = (
@@ -70,17 +71,21 @@ def todo_items(request: HttpRequest) -> list[TodoItem]:
 
 def _lost_time() -> Iterator[TodoItem]:
     yield TodoItem(
-        "The database was restored, or a standby took over",
-        "The shop asks the payment provider, and lists here the card payments and refunds that it "
-        "did not know. Only you know of the rest: look for bank transfers without an order, redo "
-        "what you had packed, sent, refunded by hand or erased, and count the stock.",
+        _("The database was restored, or a standby took over"),
+        _(
+            "The shop asks the payment provider, and lists here the card payments and refunds that "
+            "it did not know. Only you know of the rest: look for bank transfers without an order, "
+            "redo what you had packed, sent, refunded by hand or erased, and count the stock."
+        ),
         "urgent",
         **_some("restores", open_restores()),
     )
     yield TodoItem(
-        "Payments and refunds that the shop did not know",
-        "Look each up in the payment provider's dashboard. Refund a payment that has no order, "
-        "or ask the buyer what to send. For a refund, check whether the books have left.",
+        _("Payments and refunds that the shop did not know"),
+        _(
+            "Look each up in the payment provider's dashboard. Refund a payment that has no order, "
+            "or ask the buyer what to send. For a refund, check whether the books have left."
+        ),
         "urgent",
         **_some("differences", open_differences(), ALL_SHOWN),
     )
@@ -88,39 +93,47 @@ def _lost_time() -> Iterator[TodoItem]:
 
 def _money() -> Iterator[TodoItem]:
     yield TodoItem(
-        "Stuck card payments",
-        "The payment provider has not said whether these went through. The shop keeps asking and "
-        "holds the books meanwhile. Do not ask the buyer to pay again. If the provider's account "
-        "was changed, open the order and press Cancel.",
+        _("Stuck card payments"),
+        _(
+            "The payment provider has not said whether these went through. The shop keeps asking "
+            "and holds the books meanwhile. Do not ask the buyer to pay again. If the provider's "
+            "account was changed, open the order and press Cancel."
+        ),
         "urgent",
         **_some("orders", payments.stuck_payments()),
     )
     yield TodoItem(
-        "Disputed payments",
-        "The buyer's bank questions these payments. Answer in the payment provider's dashboard "
-        "before the deadline, or the dispute is lost. An order that has not left the shop is held: "
-        "cancel it if the dispute is lost.",
+        _("Disputed payments"),
+        _(
+            "The buyer's bank questions these payments. Answer in the payment provider's dashboard "
+            "before the deadline, or the dispute is lost. An order that has not left the shop is "
+            "held: cancel it if the dispute is lost."
+        ),
         "urgent",
         **_some("disputes", payments.disputes()),
     )
     yield TodoItem(
-        "Refunds not confirmed",
-        "The payment provider has not said whether it made these, and the shop keeps asking. Do "
-        "not pay the buyer another way. If the provider's dashboard does not show one, you can "
-        "refund the same amount there, and the shop will take that for this refund.",
+        _("Refunds not confirmed"),
+        _(
+            "The payment provider has not said whether it made these, and the shop keeps asking. "
+            "Do not pay the buyer another way. If the provider's dashboard does not show one, you "
+            "can refund the same amount there, and the shop will take that for this refund."
+        ),
         "urgent",
         **_some("refunds", payments.stuck_refunds()),
     )
     yield TodoItem(
-        "Failed refunds",
-        "The buyer has not got this money back. Try the card again, or pay them another way.",
+        _("Failed refunds"),
+        _("The buyer has not got this money back. Try the card again, or pay them another way."),
         "urgent",
         **_some("refunds", payments.failed_refunds()),
     )
     yield TodoItem(
-        "Money to give back",
-        "These orders were paid, but not by card, and are cancelled. Return the money yourself, "
-        "then say so here.",
+        _("Money to give back"),
+        _(
+            "These orders were paid, but not by card, and are cancelled. Return the money "
+            "yourself, then say so here."
+        ),
         "warning",
         **_some("refunds", payments.transfers_to_give_back()),
     )
@@ -140,39 +153,48 @@ def _money() -> Iterator[TodoItem]:
 
 
 def _background_work() -> Iterator[TodoItem]:
-    problems = [problem for problem in health.problems() if problem.kind not in LISTED_UNDER_MONEY]
-    pass_on = "pass the lines below to whoever looks after your server."
+    problems = health.problems(skip=LISTED_UNDER_MONEY)
     if outage := [problem for problem in problems if problem.kind in ("database", "web")]:
         yield TodoItem(
-            "The shop cannot take orders",
-            f"No order that was placed is lost. Please {pass_on}",
+            _("The shop cannot take orders"),
+            _(
+                "No order that was placed is lost. Please pass the lines below to whoever looks "
+                "after your server."
+            ),
             "urgent",
             problems=outage,
         )
     if dead := [problem for problem in problems if problem.kind == "dead_letters"]:
         yield TodoItem(
-            "Some emails or other jobs have failed",
-            "They are kept as dead letters, so nothing is lost, but they will not be tried again "
-            "until you say so.",
+            _("Some emails or other jobs have failed"),
+            _(
+                "They are kept as dead letters, so nothing is lost, but they will not be tried "
+                "again until you say so."
+            ),
             "urgent",
-            button="See why, and try again",
+            button=_("See why, and try again"),
             url=reverse("admin:outbox_dead_letters"),
             problems=dead,
         )
     if delays := [problem for problem in problems if problem.kind in DELAYS]:
         yield TodoItem(
-            "Work in the background is held up",
-            "Emails, payments and the pack list may be late. No order is lost. If this does not "
-            f"clear by itself, {pass_on}",
+            _("Work in the background is held up"),
+            _(
+                "Emails, payments and the pack list may be late. No order is lost. If this does "
+                "not clear by itself, pass the lines below to whoever looks after your server."
+            ),
             "urgent",
-            button="Open the outbox",
+            button=_("Open Background work"),
             url=reverse("admin:outbox_subscription_changelist"),
             problems=delays,
         )
     if others := [problem for problem in problems if problem not in (*outage, *dead, *delays)]:
         yield TodoItem(
-            "The shop needs looking after",
-            f"If you cannot mend this yourself, {pass_on}",
+            _("The shop needs looking after"),
+            _(
+                "If you cannot mend this yourself, pass the lines below to whoever looks after "
+                "your server."
+            ),
             "urgent",
             problems=others,
         )
@@ -180,15 +202,18 @@ def _background_work() -> Iterator[TodoItem]:
 
 def _packing() -> Iterator[TodoItem]:
     yield TodoItem(
-        "Flagged orders",
-        "Unusually large, or placed after several declined cards. Look before the books leave.",
+        _("Flagged orders"),
+        _("Unusually large, or placed after several declined cards. Look before the books leave."),
         "warning",
         **_some("orders", flagged()),
     )
     yield TodoItem(
-        "Buyers kept waiting",
-        f"These were confirmed over {PACK_WITHIN.days} days ago and are not packed. They do not "
-        "lapse. Pack them, or cancel those that you cannot fill.",
+        _("Buyers kept waiting"),
+        _(
+            "These were confirmed over %(days)s days ago and are not packed. They do not lapse. "
+            "Pack them, or cancel those that you cannot fill."
+        )
+        % {"days": PACK_WITHIN.days},
         "warning",
         **_some("orders", overdue()),
     )
@@ -202,32 +227,35 @@ def _packing() -> Iterator[TodoItem]:
         **_some("orders", late_preorders()),
     )
     yield TodoItem(
-        "Orders to pack",
-        "Express orders are at the top of the list.",
+        _("Orders to pack"),
+        _("Express orders are at the top of the list."),
         count=to_pack().count(),
-        button="Open the pack list",
+        button=_("Open the pack list"),
         url=reverse("admin:pack_list"),
     )
     yield _in_state(
         Status.PACKED,
-        "Packed and waiting to leave",
-        "Mark each as shipped or collected when it goes.",
-        "See packed orders",
+        _("Packed and waiting to leave"),
+        _("Mark each as shipped or collected when it goes."),
+        _("See packed orders"),
     )
 
 
 def _money_due() -> Iterator[TodoItem]:
     yield _in_state(
         Status.AWAITING_TRANSFER,
-        "Bank transfers to look out for",
-        "When the money is in your account, mark the order as paid. Unpaid orders lapse.",
-        "See these orders",
+        _("Bank transfers to look out for"),
+        _("When the money is in your account, mark the order as paid. Unpaid orders lapse."),
+        _("See these orders"),
     )
     yield TodoItem(
-        "Cash to come from the carrier",
-        "These parcels left unpaid. Record the cash when it reaches you, or that they came back.",
+        _("Cash to come from the carrier"),
+        _(
+            "These parcels left unpaid. Record the cash when it reaches you, or that they came "
+            "back."
+        ),
         count=Order.objects.awaiting_cash().count(),
-        button="See these parcels",
+        button=_("See these parcels"),
         url=reverse("admin:orders_order_changelist")
         + "?status=shipped&payment_method__exact=cash_on_delivery&paid=no",
     )
@@ -235,11 +263,11 @@ def _money_due() -> Iterator[TodoItem]:
 
 def _refusals() -> Iterator[TodoItem]:
     yield TodoItem(
-        "Refused emails and texts",
-        "These did not reach their buyers. Usually the address or the number is mistyped.",
+        _("Refused emails and texts"),
+        _("These did not reach their buyers. Usually the address or the number is mistyped."),
         "warning",
         count=refused().count(),
-        button="See why, and send again",
+        button=_("See why, and send again"),
         url=reverse("admin:notifications_notification_changelist"),
     )
 
@@ -247,16 +275,16 @@ def _refusals() -> Iterator[TodoItem]:
 def _opening() -> Iterator[TodoItem]:
     if not Shop.objects.exists():
         yield TodoItem(
-            "Set up your shop",
-            "Give it a name, an address and terms of sale, and choose delivery and tax rates.",
-            button="Open the settings",
+            _("Set up your shop"),
+            _("Give it a name, an address and terms of sale, and choose delivery and tax rates."),
+            button=_("Open the settings"),
             url=reverse("admin:shop_shop_changelist"),
         )
     if not Book.objects.exists():
         yield TodoItem(
-            "Add your books",
-            "Bring the spreadsheet you already have. You will see a preview first.",
-            button="Import a spreadsheet",
+            _("Add your books"),
+            _("Bring the spreadsheet you already have. You will see a preview first."),
+            button=_("Import a spreadsheet"),
             url=reverse("admin:catalog_import_changelist"),
         )
 

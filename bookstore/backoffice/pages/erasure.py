@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from bookstore.backoffice import audit_log
 from bookstore.backoffice.access import require
@@ -15,16 +15,19 @@ from ordering.orders.contact import MAX_EMAIL
 from ordering.orders.errors import StepRefused
 from ordering.orders.models import FINISHED, Order
 
+ERASED = gettext_noop("Erased the buyer")
+ASKED = gettext_noop("Asked for the buyer to be erased")
+
 
 class EraseForm(forms.Form):
     # Not an EmailField, which refuses an address as it is pasted, and some that old orders have.
     email = forms.CharField(
-        label="The buyer's email address",
+        label=gettext_lazy("The buyer's email address"),
         max_length=MAX_EMAIL,
         help_text=gettext_lazy("For an order without one, enter the order's number."),
     )
     cancel_open = forms.BooleanField(
-        label="Cancel their open orders, and refund what they paid for them",
+        label=gettext_lazy("Cancel their open orders, and refund what they paid for them"),
         help_text=gettext_lazy(
             "They are emailed first, and erased from these orders once they have their money."
         ),
@@ -39,7 +42,9 @@ def erase(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         orders = list(orders_to_erase(form.cleaned_data["email"]).order_by("pk"))
         if not orders:
-            form.add_error("email", "No order has this address. It may have been erased already.")
+            form.add_error(
+                "email", _("No order has this address. It may have been erased already.")
+            )
         elif "confirm" in request.POST:
             try:
                 erase_buyer(**form.cleaned_data)
@@ -51,7 +56,7 @@ def erase(request: HttpRequest) -> HttpResponse:
     return page(
         request,
         "erase",
-        "Erase a buyer",
+        _("Erase a buyer"),
         form=form,
         orders=orders,
         any_open=any(order.status not in FINISHED for order in orders),
@@ -64,10 +69,11 @@ def _report(request: HttpRequest, orders: list[Order]) -> None:
     for order in orders:
         order.refresh_from_db()
         (erased if order.erased_at else later).append(order.number)
-        done = "Erased the buyer" if order.erased_at else _("Asked for the buyer to be erased")
-        audit_log.record(request, order, done)
+        audit_log.record(request, order, ERASED if order.erased_at else ASKED)
     if erased:
-        messages.success(request, f"The buyer is erased from {', '.join(erased)}.")
+        messages.success(
+            request, _("The buyer is erased from %(numbers)s.") % {"numbers": ", ".join(erased)}
+        )
     if later:
         text = _(
             "The buyer will be erased from %(numbers)s once they have been told, and have any "

@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from bookstore.backoffice import audit_log
 from bookstore.backoffice.access import require
@@ -88,7 +88,7 @@ def take_order(request: HttpRequest) -> HttpResponse:
             form.add_errors(error.fields or {"": error.message})
         else:
             if not audit_log.entries(order).exists():
-                audit_log.record(request, order, _("Took the order"))
+                audit_log.record(request, order, gettext_noop("Took the order"))
             messages.success(request, _("Order %(number)s is placed.") % {"number": order.number})
             return redirect("admin:orders_order_change", order.pk)
     return page(request, "new_order", _("Take an order"), **context)

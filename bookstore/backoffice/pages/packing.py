@@ -3,6 +3,7 @@
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from bookstore.backoffice.access import require
 from bookstore.backoffice.rendering import page
@@ -19,7 +20,7 @@ def pack_list(request: HttpRequest) -> HttpResponse:
     require(request, "backoffice.pack")
     orders = to_pack().prefetch_related("lines", Prefetch("flags", open_flags()))
     shown = Paginator(orders, PER_PAGE).get_page(request.GET.get("page"))
-    return page(request, "pack_list", "Pack list", orders=shown, restore=open_restores().first())
+    return page(request, "pack_list", _("Pack list"), orders=shown, restore=open_restores().first())
 
 
 def packing_slips(request: HttpRequest) -> HttpResponse:
@@ -29,4 +30,4 @@ def packing_slips(request: HttpRequest) -> HttpResponse:
     if not found:
         raise Http404
     orders = sorted(found, key=lambda order: numbers.index(order.number))
-    return page(request, "packing_slips", "Packing slip", orders=orders, shop=Shop.current())
+    return page(request, "packing_slips", _("Packing slip"), orders=orders, shop=Shop.current())

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bookstore.backoffice.access import require
@@ -16,5 +17,5 @@ def dealt_with(request: HttpRequest) -> HttpResponse:
     for name, waiting in (("restore", open_restores()), ("difference", open_differences())):
         if (pk := request.POST.get(name, "")).isdecimal() and len(pk) < 19:
             waiting.filter(pk=pk).update(dealt_with_by=request.user.get_username())
-            messages.success(request, "Marked as dealt with.")
+            messages.success(request, _("Marked as dealt with."))
     return redirect("admin:index")

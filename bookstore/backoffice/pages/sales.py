@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bookstore.backoffice.access import require
 from bookstore.backoffice.pages.exports import ExportForm
@@ -25,7 +26,7 @@ def sales(request: HttpRequest) -> HttpResponse:
     return page(
         request,
         "sales",
-        "Sales",
+        _("Sales"),
         unit=unit,
         date_format="M Y" if unit == "month" else "j M",
         bars=bars,

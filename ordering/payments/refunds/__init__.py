@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 import outbox
 from ordering import events
@@ -36,7 +37,7 @@ from outbox.outcomes import CircuitOpen
 State = Refund.State
 
 SOONEST, LATEST = timedelta(seconds=3), timedelta(minutes=10)
-DISPUTED = (
+DISPUTED = gettext_noop(
     "The buyer's bank has taken this payment back in a dispute. Pay nothing back until that is "
     "decided, or the buyer may get the money twice."
 )
@@ -74,7 +75,7 @@ def refund(
     if first := order.refunds.filter(key=key).first():
         return first
     if _frozen(order):
-        raise StepRefused(DISPUTED)
+        raise StepRefused(_(DISPUTED))
     if not (left := ledger.kept(order)):
         raise StepRefused(_("There is nothing to refund on this order."))
     undelivered, lines = order.status in UNDELIVERED, lines or {}
@@ -173,7 +174,7 @@ def _record_given_back(owed: Refund, at_provider: bool) -> None:
 
 def _owed(order: Order, failed: Refund) -> int:
     if _frozen(order):
-        raise StepRefused(DISPUTED)
+        raise StepRefused(_(DISPUTED))
     still = order.refunds.owing().filter(pk=failed.pk).first()
     if not still or not (owed := min(still.owed, ledger.kept(order))):
         raise StepRefused(_("This refund has already been dealt with."))
@@ -183,7 +184,7 @@ def _owed(order: Order, failed: Refund) -> int:
 def mark_not_made(sent: Refund) -> None:
     """Staff looked for an unconfirmed refund at the provider in vain. It counts as failed."""
     if not sent.overdue:
-        raise StepRefused("The provider has made this refund, or may still make it.")
+        raise StepRefused(_("The provider has made this refund, or may still make it."))
     payment = sent.order.payment
 
     def look(provider: Provider) -> bool:
@@ -191,7 +192,7 @@ def mark_not_made(sent: Refund) -> None:
         return True
 
     if not from_the_web(payment, look):
-        raise StepRefused("The payment provider does not answer. Try again in a moment.")
+        raise StepRefused(_("The payment provider does not answer. Try again in a moment."))
     _refuse(sent, "not_made")
 
 

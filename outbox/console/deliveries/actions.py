@@ -12,9 +12,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from outbox import operations
 from outbox.console import audit
+from outbox.console.audit import COUNTED, DEAD, WAITING
 from outbox.console.deliveries import unreadable
 from outbox.console.deliveries.selection import Selection
 from outbox.delivery.failures import MAX_ERROR
@@ -22,9 +25,11 @@ from outbox.health.wording import counted
 from outbox.models import Delivery
 from outbox.operations.deliveries import PART
 
-DEAD, WAITING = "dead letter", "waiting message"
 LISTS = {DEAD: "admin:outbox_dead_letters", WAITING: "admin:outbox_waiting"}
-GONE = {DEAD: "are no longer dead letters", WAITING: "are running now, or no longer waiting"}
+GONE = {
+    DEAD: gettext_lazy("Nothing changed: those are no longer dead letters."),
+    WAITING: gettext_lazy("Nothing changed: those are running now, or no longer waiting."),
+}
 MAX_GROUPS = 100
 
 Operation = Callable[[QuerySet[Delivery]], int]
@@ -32,25 +37,29 @@ Operation = Callable[[QuerySet[Delivery]], int]
 
 class SkipForm(forms.Form):
     reason = forms.CharField(
+        label=gettext_lazy("Reason"),
         max_length=MAX_ERROR,
         widget=forms.Textarea({"rows": 3, "autofocus": True}),
-        help_text="Kept with each message, beside your name.",
+        help_text=gettext_lazy("Kept with each message, beside your name."),
     )
 
 
 def retry(request: HttpRequest) -> HttpResponse:
     selection = Selection.of(request)
-    count = _act(request, "Retried", DEAD, selection.letters(), operations.retry)
+    count = _act(request, audit.RETRIED, DEAD, selection.letters(), operations.retry)
     if not unreadable.retry(request, selection.given) or count:
-        _report(request, count, DEAD, "will be tried again")
+        _report(request, count, DEAD, _("%(what)s will be tried again."))
     return redirect(_back(request, DEAD))
 
 
 def retry_now(request: HttpRequest) -> HttpResponse:
     waiting = Selection.of(request).waiting()
-    count = _act(request, "Retried", WAITING, waiting, operations.retry_now)
-    unless = "unless a pause, a dead letter or a missing worker is in the way"
-    _report(request, count, WAITING, f"will be tried now, {unless}")
+    count = _act(request, audit.RETRIED, WAITING, waiting, operations.retry_now)
+    words = _(
+        "%(what)s will be tried now, unless a pause, a dead letter or a missing worker is in the "
+        "way."
+    )
+    _report(request, count, WAITING, words)
     return redirect(_back(request, WAITING))
 
 
@@ -62,16 +71,16 @@ def skip(request: HttpRequest, noun: str) -> HttpResponse | dict[str, Any]:
         # The reason may name a person, so it stays out of the admin's log, which is never erased.
         signed = {"author": request.user.get_username(), "reason": form.cleaned_data["reason"]}
         operation = partial(operations.skip if dead else operations.skip_waiting, **signed)
-        count = _act(request, "Skipped", noun, deliveries, operation)
+        count = _act(request, audit.SKIPPED, noun, deliveries, operation)
         count += unreadable.skip(request, selection.given, **signed) if dead else 0
-        _report(request, count, noun, "skipped")
+        _report(request, count, noun, _("%(what)s skipped."))
         return redirect(_back(request, noun))
     by_cause = deliveries.values("consumer", "cause", "message__type")
     ours = by_cause.annotate(count=Count("*"), a_key=Min("key")).order_by("-count")
     groups = [*ours, *(unreadable.groups(selection.given) if dead else ())]
     total = sum(group["count"] for group in groups)
     return {
-        "title": f"Skip {counted(total, noun)}?",
+        "title": _("Skip %(what)s?") % {"what": COUNTED[noun](total)},
         "tab": "dead_letters" if dead else "waiting",
         "form": form,
         "groups": groups[:MAX_GROUPS],
@@ -80,7 +89,7 @@ def skip(request: HttpRequest, noun: str) -> HttpResponse | dict[str, Any]:
 
 
 def _act(
-    request: HttpRequest, verb: str, noun: str, deliveries: QuerySet[Delivery], operation: Operation
+    request: HttpRequest, done: str, noun: str, deliveries: QuerySet[Delivery], operation: Operation
 ) -> int:
     """Each part is one transaction with its log entry."""
     groups: dict[tuple[str, str], list[tuple[int, str]]] = {}
@@ -91,10 +100,10 @@ def _act(
     for (consumer, cause), members in groups.items():
         for start in range(0, len(members), PART):
             ids, keys = zip(*members[start : start + PART], strict=True)
-            named = ", ".join(keys[:5]) + (" and more" if len(keys) > 5 else "")
+            named = ", ".join(keys[:5]) + (", …" if len(keys) > 5 else "")
             with transaction.atomic():
                 if count := operation(Delivery.objects.filter(id__in=ids)):
-                    what = f"{verb} {counted(count, noun)} ({named})"
+                    what = done % {"what": f"{counted(count, noun)} ({named})"}
                     audit.log(request, consumer, f"{what}: {cause}." if cause else f"{what}.")
             total += count
     return total
@@ -102,9 +111,9 @@ def _act(
 
 def _report(request: HttpRequest, count: int, noun: str, what_happens: str) -> None:
     if count:
-        messages.success(request, f"{counted(count, noun)} {what_happens}.")
+        messages.success(request, what_happens % {"what": COUNTED[noun](count)})
     else:
-        messages.warning(request, f"Nothing changed: those {GONE[noun]}.")
+        messages.warning(request, GONE[noun])
 
 
 def _back(request: HttpRequest, noun: str) -> str:

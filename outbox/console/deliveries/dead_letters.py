@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Max, Min, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from outbox.console.attempts import failures_by_delivery
 from outbox.console.deliveries import unreadable
@@ -29,7 +30,7 @@ def page(request: HttpRequest) -> dict[str, Any]:
     groups += (from_sources := unreadable.groups(selection.given))
     total = sum(group["count"] for group in groups)
     context = {
-        "title": "Dead letters",
+        "title": _("Dead letters"),
         "given": selection.given,
         "selection": urlencode(chosen),
         "total": total,
@@ -75,7 +76,7 @@ def _with_details(letters: Any, seen: str) -> list[dict[str, Any]]:
         .annotate(count=Count("*"), first=Min("position"))
         .order_by("first")
     )
-    for key, type, count, _ in waiting:
+    for key, type, count, _first in waiting:
         behind.setdefault(key, []).append((type, count))
     return [
         {

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import ValidationError
 
 from outbox import operations
@@ -19,11 +21,12 @@ from outbox.messages.encoding import MAX_PAYLOAD
 from outbox.models import Delivery
 from outbox.operations.models import Edit
 
-GONE = "Nothing changed: that is no longer a dead letter."
+GONE = gettext_lazy("Nothing changed: that is no longer a dead letter.")
 
 
 class EditForm(forms.Form):
     payload = forms.CharField(
+        label=gettext_lazy("Payload"),
         max_length=4 * MAX_PAYLOAD,  # It is stored without its indentation.
         widget=forms.Textarea({"rows": 14, "spellcheck": "false", "class": "ob-code"}),
     )
@@ -49,7 +52,7 @@ def page(request: HttpRequest, id: int) -> HttpResponse | dict[str, Any]:
         else:
             return redirect(timeline_url(message))
     return {
-        "title": f"Edit {message}",
+        "title": _("Edit %(message)s") % {"message": message},
         "tab": "dead_letters",
         "form": form,
         "letter": letter,
@@ -61,7 +64,11 @@ def page(request: HttpRequest, id: int) -> HttpResponse | dict[str, Any]:
 @transaction.atomic
 def _save(request: HttpRequest, letter: Delivery, payload: str) -> None:
     if operations.edit_and_retry(letter, payload, author=request.user.get_username()):
-        audit.log(request, letter.consumer, f"Edited and retried {letter.message}.")
-        messages.success(request, f"{letter.consumer} will try {letter.message} as edited.")
+        audit.log(request, letter.consumer, audit.EDITED % {"message": letter.message})
+        messages.success(
+            request,
+            _("%(consumer)s will try %(message)s as edited.")
+            % {"consumer": letter.consumer, "message": letter.message},
+        )
     else:
         messages.warning(request, GONE)

@@ -9,10 +9,11 @@ from django.db import transaction
 from django.db.models import Count, F, Max, Min, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from outbox.bridges.receiving import dead_letters, label
 from outbox.console import audit
-from outbox.health.wording import counted
+from outbox.health import wording
 from outbox.inbox.models import UnreadableMessage
 
 SHOWN_BYTES = 4000
@@ -55,12 +56,17 @@ def retry(request: HttpRequest, given: dict[str, Any]) -> bool:
     read = still_dead = 0
     for group in (found := groups(given)):
         count = dead_letters.retry(_of(group, given))
-        _log(request, "Retried", group["count"], group)
+        _log(request, audit.RETRIED, group["count"], group)
         read, still_dead = read + count, still_dead + group["count"] - count
     if read:
-        messages.success(request, f"{counted(read, 'dead letter')} could now be read.")
+        messages.success(
+            request, _("%(what)s could now be read.") % {"what": wording.dead_letters(read)}
+        )
     if still_dead:
-        messages.warning(request, f"{counted(still_dead, 'dead letter')} still cannot be read.")
+        messages.warning(
+            request,
+            _("%(what)s still cannot be read.") % {"what": wording.dead_letters(still_dead)},
+        )
     return bool(found)
 
 
@@ -69,7 +75,7 @@ def skip(request: HttpRequest, given: dict[str, Any], *, author: str, reason: st
     total = 0
     for group in groups(given):
         total += (count := dead_letters.skip(_of(group, given), author=author, reason=reason))
-        _log(request, "Skipped", count, group)
+        _log(request, audit.SKIPPED, count, group)
     return total
 
 
@@ -77,9 +83,9 @@ def _of(group: dict[str, Any], given: dict[str, Any]) -> QuerySet[UnreadableMess
     return selected(given | {"consumer": group["consumer"], "cause": group["cause"]})
 
 
-def _log(request: HttpRequest, verb: str, count: int, group: dict[str, Any]) -> None:
-    what = f"{verb} {counted(count, 'dead letter')}: {group['cause']}."
-    audit.log(request, group["consumer"], what)
+def _log(request: HttpRequest, done: str, count: int, group: dict[str, Any]) -> None:
+    what = f"{wording.counted(count, audit.DEAD)}: {group['cause']}."
+    audit.log(request, group["consumer"], done % {"what": what})
 
 
 def _text(raw: bytes | memoryview) -> str:

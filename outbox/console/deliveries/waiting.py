@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from outbox.console.attempts import failures_by_delivery
 from outbox.console.deliveries.selection import Selection, only
@@ -35,7 +36,7 @@ def page(request: HttpRequest) -> dict[str, Any]:
         for delivery in deliveries
     ]
     return {
-        "title": "Waiting",
+        "title": _("Waiting"),
         "given": selection.given,
         "selection": chosen,
         "page": shown,

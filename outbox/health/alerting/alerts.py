@@ -7,11 +7,16 @@ A channel that fails is tried again at the next check, without repeating the oth
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+
 from outbox.conf import options
-from outbox.health import history
+from outbox.health import checks, history
 from outbox.health.alerting import channels
 from outbox.health.incidents import Problem
 from outbox.health.models import Alert
+from outbox.health.queues import queues
 from outbox.health.wording import span
 
 # How long the symptoms of an incident may outlast it, as a backlog does, before they count as an
@@ -78,17 +83,36 @@ def _announce(due: list[tuple[Alert, Problem]]) -> None:
             if channel not in alert.told:
                 untold.setdefault(channel, []).append((alert, incident))
     for channel, unsent in untold.items():
-        taken = channels.announce(channel, [incident for _, incident in unsent])
-        for alert, _ in unsent:
+        taken = True
+        for language, to in channels.by_language(channel).items():
+            with translation.override(language):
+                incidents = _reworded([incident for _alert, incident in unsent])
+                taken &= channels.announce(channel, incidents, to)
+            for (alert, _incident), worded in zip(unsent, incidents, strict=True):
+                alert.summaries[language] = worded.summary
+        for alert, _incident in unsent:
             alert.missed = [other for other in alert.missed if other != channel]
             (alert.told if taken else alert.missed).append(channel)
             alert.save()
 
 
+def _reworded(incidents: list[Problem]) -> list[Problem]:
+    """A check words what it finds, so for another language than the site's it is run again."""
+    if translation.get_language() == settings.LANGUAGE_CODE.lower():
+        return incidents
+    found = {incident.key: incident for incident in checks.incidents(queues())}
+    return [found.get(incident.key, incident) for incident in incidents]
+
+
 def _clear(ended: list[Alert]) -> None:
     for channel in dict.fromkeys(channel for alert in ended for channel in _owed(alert)):
         unsent = [alert for alert in ended if channel in _owed(alert)]
-        if channels.send(channel, "Resolved", [_all_clear(alert, channel) for alert in unsent]):
+        taken = True
+        for language, to in channels.by_language(channel).items():
+            with translation.override(language):
+                paragraphs = [_all_clear(alert, channel, language) for alert in unsent]
+                taken &= channels.send(channel, _("Resolved"), paragraphs, to)
+        if taken:
             for alert in unsent:
                 (alert.told if channel in alert.told else alert.missed).remove(channel)
                 alert.save()
@@ -99,10 +123,14 @@ def _owed(alert: Alert) -> list[str]:
     return list(filter(channels.is_set_up, [*alert.told, *alert.missed]))
 
 
-def _all_clear(alert: Alert, channel: str) -> list[str]:
-    lasted = f"It ended {span(alert.seen_at - alert.since)} after it was noticed."
-    late = "" if channel in alert.told else " The alert could not be sent to you at the time."
-    return [alert.summary, lasted + late]
+def _all_clear(alert: Alert, channel: str, language: str) -> list[str]:
+    lasted = _("It ended %(time)s after it was noticed.") % {
+        "time": span(alert.seen_at - alert.since)
+    }
+    late = (
+        "" if channel in alert.told else " " + _("The alert could not be sent to you at the time.")
+    )
+    return [alert.summaries.get(language, alert.summary), lasted + late]
 
 
 def adopt(summary: str, told: Iterable[str], lasted: timedelta) -> None:

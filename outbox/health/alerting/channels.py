@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -9,6 +10,8 @@ from urllib.request import Request, urlopen
 
 from django.conf import settings
 from django.core import mail
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
 from outbox.conf import options
 from outbox.health.incidents import Problem
@@ -35,22 +38,44 @@ def is_set_up(channel: str) -> bool:
     return channel in configured() or channel.startswith(MAILTO)
 
 
-def announce(channel: str, incidents: list[Problem]) -> bool:
-    return send(channel, "Problem", [[one.summary, *one.details] for one in incidents])
+def by_language(channel: str) -> dict[str, list[str]]:
+    """A channel's addresses by their readers' language. Finding that may need the database."""
+    path = options().ALERT_LANGUAGE
+    found: dict[str, list[str]] = defaultdict(list)
+    for address in _addresses(channel):
+        found[import_string(path)(address) if path else settings.LANGUAGE_CODE].append(address)
+    return found or {settings.LANGUAGE_CODE: []}
 
 
-def send(channel: str, label: str, paragraphs: list[list[str]]) -> bool:
-    """Send one alert, whose paragraphs each begin with a summary. Returns whether it was taken."""
-    more = f" (and {len(paragraphs) - 1} more)" if len(paragraphs) > 1 else ""
+def _addresses(channel: str) -> Sequence[str]:
+    if channel == "webhook":
+        return ()
+    return options().ALERT_EMAILS if channel == "email" else [channel.removeprefix(MAILTO)]
+
+
+def announce(channel: str, incidents: list[Problem], to: Sequence[str] = ()) -> bool:
+    return send(channel, _("Problem"), [[one.summary, *one.details] for one in incidents], to)
+
+
+def send(channel: str, label: str, paragraphs: list[list[str]], to: Sequence[str] = ()) -> bool:
+    """Send one alert, whose paragraphs each begin with a summary. Returns whether it was taken.
+
+    An email goes to all of the channel's addresses, unless `to` names some.
+    """
+    more = (
+        " " + _("(and %(count)s more)") % {"count": len(paragraphs) - 1}
+        if len(paragraphs) > 1
+        else ""
+    )
     subject = " ".join(f"{label}: {paragraphs[0][0]}{more}".split())
     listed = "\n\n".join("\n".join(filter(None, paragraph)) for paragraph in paragraphs)
-    text = f"{label} at {options().SOURCE}\n\n{listed}\n"
+    heading = _("%(label)s at %(site)s") % {"label": label, "site": options().SOURCE}
+    text = f"{heading}\n\n{listed}\n"
     try:
         if channel == "webhook":
             _post(text)
         else:
-            to = options().ALERT_EMAILS if channel == "email" else [channel.removeprefix(MAILTO)]
-            _email(subject, text, to)
+            _email(subject, text, to or _addresses(channel))
     except Exception as error:  # Each email backend has error classes of its own.
         # Only the class: the text may hold the webhook's address, which is a secret.
         logger.error("The alert by %s failed with %s", channel, type(error).__name__)

@@ -50,6 +50,7 @@ class Outage:
                 return
         else:
             return
+        problem = database.translated(problem)
         if not self.mine:
             note = self.note or Note(problem.summary, time.time() - lasted)
             if not self._leave(note):

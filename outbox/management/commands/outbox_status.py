@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import translation
 
 from outbox.consumers import pools
 from outbox.health import checks, database
@@ -34,6 +35,7 @@ class Command(BaseCommand):
             help="stop expecting a relay, on a site that now runs beat alone",
         )
 
+    @translation.override("en")
     def handle(self, as_json: bool, process: str | None, forget: str | None, **_: Any) -> None:
         try:
             if forget:

@@ -42,7 +42,7 @@ def test_a_message_that_keeps_failing_is_skipped_from_its_timeline_and_frees_its
     deliver(2)
     assert effects() == [2]
     skipped = ProcessedMessage.objects.get(outcome="skipped")
-    assert str(skipped).endswith(f"skipped by {staff.name}")
+    assert str(skipped).endswith(f"Skipped ({staff.name})")
     assert LogEntry.objects.get().change_message.startswith("Skipped 1 waiting message (a)")
 
 

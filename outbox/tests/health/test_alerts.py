@@ -279,3 +279,25 @@ def test_postgresql_is_reported_while_the_broker_is_down_too(
 def test_a_database_that_is_back_in_time_raises_no_alarm(app, mailoutbox):
     Watch(app).outage.announce_if_it_lasts(threading.Event())
     assert subjects(mailoutbox) == []
+
+
+def language_of(address):
+    return "tr" if address.endswith(".tr") else "en"
+
+
+def test_each_reader_is_told_in_their_own_language(consumer, configure, app, mailoutbox, chat):
+    turkish = "ayse@example.com.tr"
+    configure(ALERT_EMAILS=[OPERATOR, turkish], ALERT_LANGUAGE=f"{__name__}.language_of")
+    consumer("notes")(refuse)
+    write(1)
+    deliver()
+    watch_for(60, Watch(app))
+    operations.skip(dead_letters(), author="ada", reason="Not wanted.")
+    watch_for(60, Watch(app))
+    assert [(email.to, email.subject) for email in mailoutbox] == [
+        ([OPERATOR], "Problem: notes has 1 dead letter."),
+        ([turkish], "Sorun: notes için 1 başarısız mesaj var."),
+        ([OPERATOR], "Resolved: notes has 1 dead letter."),
+        ([turkish], "Çözüldü: notes için 1 başarısız mesaj var."),
+    ]
+    assert labels(chat) == ["Problem", "Resolved"]

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
+import pytest
 import time_machine
+from django.contrib.auth.models import User
 from django.utils import timezone
 
 from ordering import events
@@ -8,7 +10,7 @@ from ordering.catalog import stock
 from outbox import testing
 from outbox.models import Delivery
 from tests.support.shop import make_book, make_shop, place_order
-from tests.support.staff import admin_url
+from tests.support.staff import admin_url, in_turkish
 
 
 def deliver_after(days):
@@ -49,3 +51,16 @@ def test_a_list_that_the_server_refuses_is_shown_to_the_operator(db, mail_server
     place_order(make_book(stock=3))
     deliver_after(days=1)
     assert list(Delivery.objects.values_list("consumer", "state")) == [("mail.low_stock", "dead")]
+
+
+@pytest.mark.parametrize(
+    ("address", "subject"),
+    [("Owner@example.com", "Stok azaldı: 1 kitap"), ("olive@example.com", "Low stock: 1 book")],
+)
+def test_the_list_is_in_its_readers_language_or_else_the_shops(owner, inbox, address, subject):
+    in_turkish(owner)
+    User.objects.update(email=address)
+    make_shop(email="owner@example.com")
+    place_order(make_book(stock=3))
+    deliver_after(days=1)
+    assert [email.subject for email in inbox.emails(to="owner@example.com")] == [subject]

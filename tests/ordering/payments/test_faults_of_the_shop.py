@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from bookstore.operations.figures import problems
+from bookstore.operations.figures import account_problems
 from bookstore.sandbox.provider.stripe import PUBLISHABLE_KEY
 from bookstore.sandbox.provider.stripe.payments import REAL
 from ordering.checkout.errors import Declined
@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("provider")]
 
 
 def told():
-    return [problem.summary for problem in problems() if problem.kind == "payment_account"]
+    return [problem.summary for problem in account_problems()]
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bookstore.backoffice import audit_log
 from bookstore.backoffice.access import require
 from bookstore.backoffice.admin.orders import correcting, refunding
+from bookstore.backoffice.language import lowfirst
 from bookstore.backoffice.rendering import page
 from notifications.email.resend import resend
 from notifications.models import Notification
@@ -40,15 +42,15 @@ class RowForm(ActionForm):
 
 
 class ShipForm(ActionForm):
-    carrier = forms.CharField(required=False, max_length=100)
-    tracking_number = forms.CharField(required=False, max_length=100)
+    carrier = forms.CharField(label=_("Carrier"), required=False, max_length=100)
+    tracking_number = forms.CharField(label=_("Tracking number"), required=False, max_length=100)
     tracking_url = forms.URLField(
-        label="Tracking link",
+        label=_("Tracking link"),
         required=False,
         max_length=500,
         assume_scheme="https",
         widget=forms.TextInput({"inputmode": "url"}),  # A URL box would refuse example.com/t.
-        help_text="The buyer gets these three by email. Leave out what you do not have.",
+        help_text=_("The buyer gets these three by email. Leave out what you do not have."),
     )
 
 
@@ -60,14 +62,14 @@ class TrackForm(ShipForm):
 
 class CancelForm(ActionForm):
     restock = forms.BooleanField(
-        label="Put the books back on sale",
-        help_text="Untick this if they are damaged or cannot be found.",
+        label=_("Put the books back on sale"),
+        help_text=_("Untick this if they are damaged or cannot be found."),
         initial=True,
         required=False,
     )
 
 
-# Each takes the order, the valid form and the staff member's name, and says what it did.
+# Each takes the order, the valid form and the staff member's name, and returns the log's entry.
 Handler = Callable[[Order, Any, str], str]
 
 
@@ -97,55 +99,75 @@ def _for_refund(step: Callable[..., object], summary: str) -> Handler:
 
 def _take_back(order: Order, form: CancelForm, by: str) -> str:
     steps.take_back(order, restock=form.cleaned_data["restock"], by=by)
-    return "Cancelled, because the parcel came back"
+    return gettext_noop("Cancelled, because the parcel came back")
 
 
 def _clear_flags(order: Order, form: ActionForm, by: str) -> str:
     clear_flags(order, by=by)
-    return "Cleared the flag"
+    return gettext_noop("Cleared the flag")
 
 
 def _close_return(order: Order, form: RowForm, by: str) -> str:
     returns.close(order, [form.cleaned_data["row"]])
-    return str(_("Closed a return without a refund"))
+    return gettext_noop("Closed a return without a refund")
 
 
 def _resend(order: Order, form: RowForm, by: str) -> str:
     emails = Notification.objects.filter(order_number=order.number, channel="email")
     if order.erased_at:
-        raise StepRefused("The buyer was erased, so there is no address to write to.")
+        raise StepRefused(_("The buyer was erased, so there is no address to write to."))
     resend(get_object_or_404(emails, pk=form.cleaned_data["row"]))
-    return "Asked for an email to be sent again"
+    return audit_log.RESENT
 
 
 PACK, MANAGE, REFUND = "backoffice.pack", "backoffice.manage_orders", "backoffice.refund"
 ACTIONS = {
     "mark_paid": Action(
-        "Mark as paid", MANAGE, _simply(steps.mark_paid, "Marked as paid"), confirms=True
-    ),
-    "pack": Action("Mark as packed", PACK, _simply(steps.pack, "Packed")),
-    "ship": Action("Ship", PACK, _simply(steps.ship, "Shipped"), ShipForm, confirms=True),
-    "collect": Action("Hand over", PACK, _simply(steps.collect, "Handed over"), confirms=True),
-    "receive_cash": Action(
-        "The cash has arrived",
+        _("Mark as paid"),
         MANAGE,
-        _simply(steps.receive_cash, "Received the cash"),
+        _simply(steps.mark_paid, gettext_noop("Marked as paid")),
         confirms=True,
     ),
-    "take_back": Action("The parcel came back", MANAGE, _take_back, CancelForm, confirms=True),
+    "pack": Action(_("Mark as packed"), PACK, _simply(steps.pack, gettext_noop("Packed"))),
+    "ship": Action(
+        _("Ship"), PACK, _simply(steps.ship, gettext_noop("Shipped")), ShipForm, confirms=True
+    ),
+    "collect": Action(
+        _("Hand over"), PACK, _simply(steps.collect, gettext_noop("Handed over")), confirms=True
+    ),
+    "receive_cash": Action(
+        _("The cash has arrived"),
+        MANAGE,
+        _simply(steps.receive_cash, gettext_noop("Received the cash")),
+        confirms=True,
+    ),
+    "take_back": Action(_("The parcel came back"), MANAGE, _take_back, CancelForm, confirms=True),
     "cancel": Action(
-        "Cancel the order", MANAGE, _simply(steps.cancel, "Cancelled"), CancelForm, True
+        _("Cancel the order"),
+        MANAGE,
+        _simply(steps.cancel, gettext_noop("Cancelled")),
+        CancelForm,
+        True,
     ),
     "drop": Action(_("Drop books"), REFUND, refunding.drop, refunding.DropForm, confirms=True),
-    "refund": Action("Refund", REFUND, refunding.refund, refunding.RefundForm, confirms=True),
+    "refund": Action(_("Refund"), REFUND, refunding.refund, refunding.RefundForm, confirms=True),
     "retry_refund": Action(
-        "Try again", REFUND, _for_refund(refunds.retry_refund, "Tried a refund again"), RowForm
+        _("Try again"),
+        REFUND,
+        _for_refund(refunds.retry_refund, gettext_noop("Tried a refund again")),
+        RowForm,
     ),
     "not_made": Action(
-        "It is not there", REFUND, _for_refund(refunds.mark_not_made, "Found no refund"), RowForm
+        _("It is not there"),
+        REFUND,
+        _for_refund(refunds.mark_not_made, gettext_noop("Found no refund")),
+        RowForm,
     ),
     "given_back": Action(
-        "I have paid it back", REFUND, _for_refund(refunds.mark_given_back, "Paid back"), RowForm
+        _("I have paid it back"),
+        REFUND,
+        _for_refund(refunds.mark_given_back, gettext_noop("Paid back")),
+        RowForm,
     ),
     "close_return": Action(_("Close without a refund"), REFUND, _close_return, RowForm),
     "correct": Action(
@@ -153,8 +175,8 @@ ACTIONS = {
     ),
     "track": Action(_("Correct the tracking"), PACK, correcting.correct, TrackForm, confirms=True),
     "note": Action(_("Add a note"), PACK, correcting.add_note, correcting.NoteForm, confirms=True),
-    "clear_flags": Action("It looks fine", MANAGE, _clear_flags),
-    "resend": Action("Send again", MANAGE, _resend, RowForm),
+    "clear_flags": Action(_("It looks fine"), MANAGE, _clear_flags),
+    "resend": Action(_("Send again"), MANAGE, _resend, RowForm),
 }
 
 
@@ -188,7 +210,8 @@ def perform(request: HttpRequest, pk: int, name: str) -> HttpResponse:
                 or not audit_log.entries(order).filter(change_message=summary).exists()
             ):
                 audit_log.record(request, order, summary)
-            messages.success(request, f"Order {order.number}: {summary[0].lower()}{summary[1:]}.")
+            done = {"number": order.number, "done": lowfirst(audit_log.translated(summary, order))}
+            messages.success(request, _("Order %(number)s: %(done)s.") % done)
             return back
     allowed = (*steps.allowed_steps(order), *allowed_corrections(order))
     if not action.confirms or not (form.is_bound or name in allowed):

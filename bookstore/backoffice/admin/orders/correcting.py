@@ -3,9 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
+from bookstore.backoffice import audit_log
 from bookstore.backoffice.order_details import ADDRESS, DetailsForm
 from ordering.checkout.errors import Invalid
 from ordering.checkout.request import StaffDetails, clean_details, parse
@@ -51,16 +51,16 @@ class NoteForm(forms.Form):
 
 def correct(order: Order, form: forms.Form, by: str) -> str:
     names = {
-        "address": _("name or address"),
-        "email": _("email address"),
-        "phone": _("phone number"),
-        "tracking": _("tracking details"),
+        "address": gettext_noop("name or address"),
+        "email": gettext_noop("email address"),
+        "phone": gettext_noop("phone number"),
+        "tracking": gettext_noop("tracking details"),
     }
     if not (parts := corrections.correct(order, **form.cleaned_data)):
-        return _("Changed nothing")
-    return _("Corrected the %(parts)s") % {"parts": ", ".join(names[part] for part in parts)}
+        return gettext_noop("Changed nothing")
+    return audit_log.CORRECTED % {"parts": ", ".join(names[part] for part in parts)}
 
 
 def add_note(order: Order, form: NoteForm, by: str) -> str:
     corrections.add_note(order, form.cleaned_data["text"], by=by)
-    return _("Added a note")
+    return gettext_noop("Added a note")

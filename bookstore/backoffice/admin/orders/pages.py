@@ -28,10 +28,10 @@ from ordering.shop.money import format_money
 
 
 class PaidFilter(admin.SimpleListFilter):
-    title = parameter_name = "paid"
+    title, parameter_name = _("paid"), "paid"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "Paid"), ("no", "Not paid")]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("yes", _("Paid")), ("no", _("Not paid"))]
 
     def queryset(self, request: HttpRequest, orders: QuerySet[Order]) -> QuerySet[Order]:
         return orders.filter(paid_at__isnull=self.value() == "no") if self.value() else orders
@@ -50,11 +50,11 @@ class LookAheadPaginator(Paginator):
 
 @admin.register(Order)
 class OrderAdmin(ReadOnlyAdmin):
-    list_title = "Orders"
+    list_title = _("Orders")
     list_display = ("link", "placed", "buyer", "state", "delivery", "payment_method", "amount")
     list_filter = ("delivery", "payment_method", PaidFilter, "placed_at")
     search_fields = ("number",)  # Shows the box. The search itself is below.
-    search_help_text = "Order number, buyer's name or email, or tracking number"
+    search_help_text = _("Order number, buyer's name or email, or tracking number")
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(actions.perform)
@@ -90,7 +90,7 @@ class OrderAdmin(ReadOnlyAdmin):
         # Finished orders are not counted, since there is no end to them.
         unfinished = Order.objects.filter(status__in=set(Status.values) - set(FINISHED))
         counts = dict(unfinished.values_list("status").annotate(orders=Count("*")).order_by())
-        states: list[tuple[str, object, int | None]] = [("", "All", None)]
+        states: list[tuple[str, object, int | None]] = [("", _("All"), None)]
         states += [
             (value, label, counts.get(value))
             for value, label in Status.choices
@@ -106,7 +106,7 @@ class OrderAdmin(ReadOnlyAdmin):
         return page(
             request,
             "order",
-            f"Order {order.number}",
+            _("Order %(number)s") % {"number": order.number},
             order=order,
             actions=actions.offered(request, order),
             flags=open_flags().filter(order=order),
@@ -123,19 +123,19 @@ class OrderAdmin(ReadOnlyAdmin):
     def placed(self, order: Order) -> datetime:
         return order.placed_at
 
-    @admin.display(description="order", ordering="id")
+    @admin.display(description=_("order"), ordering="id")
     def link(self, order: Order) -> str:
         return order.number
 
-    @admin.display(ordering="name")
+    @admin.display(description=_("Buyer"), ordering="name")
     def buyer(self, order: Order) -> str:
-        return "(erased)" if order.erased_at else order.name
+        return str(_("(erased)")) if order.erased_at else order.name
 
-    @admin.display(ordering="status")
+    @admin.display(description=_("state"), ordering="status")
     def state(self, order: Any) -> str:
-        flag = '{} <span class="badge flag">Flagged</span>' if order.flagged else "{}"
-        return format_html(flag, status_badge(order))
+        flag = '{} <span class="badge flag">{}</span>' if order.flagged else "{}"
+        return format_html(flag, status_badge(order), _("Flagged"))
 
-    @admin.display(description="total", ordering="total")
+    @admin.display(description=_("total"), ordering="total")
     def amount(self, order: Order) -> str:
         return format_money(order.total, order.currency)

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bookstore.backoffice import audit_log
 from ordering.accounting.parts import DELIVERY
 from ordering.fulfilment import dropping, returns
 from ordering.orders.models import FULFILLED, UNDELIVERED, Order
@@ -120,11 +121,12 @@ def refund(order: Order, form: RefundForm, by: str) -> str:
         by=by,
     )
     returns.close(order, [each.pk for each in given["closes"]])
-    return f"Made refund {made.pk} of {format_money(made.amount, order.currency)}"
+    amount = format_money(made.amount, order.currency, "en")
+    return audit_log.REFUNDED % {"number": made.pk, "amount": amount}
 
 
 def drop(order: Order, form: DropForm, by: str) -> str:
     given, copies = form.cleaned_data, form.counts("copies")
     dropping.drop(order, copies, out_of=given["out_of"], restock=given["restock"])
-    dropped = (f"{copies[line.sku]} of {line.name}" for line in form.lines if line.sku in copies)
-    return f"Dropped {', '.join(dropped)}"
+    books = (f"{copies[line.sku]} × {line.title}" for line in form.lines if line.sku in copies)
+    return audit_log.DROPPED % {"books": ", ".join(books)}

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.utils import translation
 
 from bookstore.backups import status
 from bookstore.backups.making import back_up
@@ -27,6 +28,7 @@ class Command(BaseCommand):
         modes.add_argument("--forever", action="store_true", help="make one every BACKUP_HOURS")
         modes.add_argument("--status", action="store_true", help="only exit 1 if one is missing")
 
+    @translation.override("en")
     def handle(self, **options: Any) -> None:
         if options["status"]:
             for problem in status.problems():

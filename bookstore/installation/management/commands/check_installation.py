@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import translation
 
 from bookstore.installation import checks, proxy
 from bookstore.installation.findings import Finding, Verdict, note
@@ -16,6 +17,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--email", help="who gets the test email; by default ALERT_EMAILS")
 
+    @translation.override("en")
     def handle(self, email: str | None, **_: Any) -> None:
         faults = database_faults = self._show("database", checks.database())
         faults += self._show("broker", checks.broker())

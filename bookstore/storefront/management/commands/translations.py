@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,12 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import templatize, to_locale
 
 ROOT = Path(__file__).parents[4]
-SOURCES = ("bookstore", "notifications", "ordering")
-KEYWORDS = {**extract.DEFAULT_KEYWORDS, "gettext_lazy": None, "ngettext_lazy": (1, 2)}
+KEYWORDS = extract.DEFAULT_KEYWORDS | {
+    "gettext_lazy": None,
+    "gettext_noop": None,
+    "ngettext_lazy": (1, 2),
+    "pgettext_lazy": ((1, "c"), 2),
+}
 
 
 class Command(BaseCommand):
@@ -24,25 +29,37 @@ class Command(BaseCommand):
         parser.add_argument("--check", action="store_true", help="write nothing")
 
     def handle(self, *args: Any, check: bool, **options: Any) -> None:
-        marked, problems = _marked_strings(), []
-        for language in dict(settings.LANGUAGES).keys() - {"en"}:
-            locale = to_locale(language)
-            po = Path(settings.LOCALE_PATHS[0], locale, "LC_MESSAGES", "django.po")
-            catalog = _updated(po, locale, marked)
-            problems += [f"{language}: {problem}" for problem in _problems(catalog)]
-            for path, content in _files(po, catalog).items():
-                if not check:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content)
-                elif not path.exists() or path.read_bytes() != content:
-                    problems.append(f"{language}: {path.name} is stale. Run ./dev translations")
+        # The outbox is a package of its own too, so its words are kept inside it.
+        sources = {
+            Path(settings.LOCALE_PATHS[0]): ("bookstore", "notifications", "ordering"),
+            ROOT / "outbox" / "locale": ("outbox",),
+        }
+        problems = [
+            f"{language}: {problem}"
+            for folder, packages in sources.items()
+            for language in dict(settings.LANGUAGES).keys() - {"en"}
+            for problem in _refresh(folder, to_locale(language), _marked_strings(packages), check)
+        ]
         if problems:
             raise CommandError("\n".join(problems))
 
 
-def _marked_strings() -> Catalog:
+def _refresh(folder: Path, locale: str, marked: Catalog, check: bool) -> Iterator[str]:
+    po = folder / locale / "LC_MESSAGES" / "django.po"
+    catalog = _updated(po, locale, marked)
+    yield from _problems(catalog)
+    for path, content in _files(po, catalog).items():
+        if not check:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        elif not path.exists() or path.read_bytes() != content:
+            yield f"{path} is stale. Run ./dev translations"
+
+
+@cache
+def _marked_strings(packages: tuple[str, ...]) -> Catalog:
     marked = Catalog()
-    for path in (path for source in SOURCES for path in sorted((ROOT / source).rglob("*"))):
+    for path in (path for package in packages for path in sorted((ROOT / package).rglob("*"))):
         if path.suffix not in (".py", ".html", ".txt"):
             continue
         code = path.read_text("utf-8")
