@@ -4,13 +4,15 @@ import asyncio
 import json
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pika
 from django.db import connection
 from django.db.models import Max
+from pika.adapters.blocking_connection import BlockingChannel
 
 from bookstore.sandbox.bench.consumers import Echo, Ping
 from bookstore.sandbox.bench.measuring import execute, private_shop, report
@@ -50,7 +52,8 @@ def run(scale: int) -> None:
         MockKafka(Path(folder)) as kafka,
     ):
         forward, receive = _entries(rabbitmq.url(), kafka.servers)
-        _bind_a_queue(rabbitmq.url())
+        with bound_queue(rabbitmq.url()):
+            pass
         with private_shop(
             DJANGO_SETTINGS_MODULE="bookstore.settings.bench",
             OUTBOX_FORWARD=json.dumps(forward),
@@ -89,13 +92,15 @@ def _entries(rabbitmq: str, kafka: str) -> tuple[dict[str, Any], dict[str, Any]]
     return forward, {name: entry | {"topic": "bench.ping.one"} for name, entry in receive.items()}
 
 
-def _bind_a_queue(url: str) -> None:
-    """A durable one, so that RabbitMQ confirms only what it has written."""
+@contextmanager
+def bound_queue(url: str) -> Iterator[BlockingChannel]:
+    """The queue "out". It is durable, so that RabbitMQ confirms only what it has written."""
     with pika.BlockingConnection(pika.URLParameters(url.removesuffix("//"))) as subscriber:
         channel = subscriber.channel()
         channel.exchange_declare("out", "topic", durable=True)
         channel.queue_declare("out", durable=True)
         channel.queue_bind("out", "out", "#")
+        yield channel
 
 
 def _drain(consumer: str, count: int, keys: int) -> float:

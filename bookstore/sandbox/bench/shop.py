@@ -1,24 +1,18 @@
 """Checkout, pages, email, payments and memory."""
 
-import logging
-import os
-import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
-from unittest.mock import patch
 from uuid import uuid4
 
 import httpx
 from django.db.models import F
-from django.test import Client
 from django.urls import reverse
 
 from bookstore.sandbox.bench import memory
+from bookstore.sandbox.bench.browsing import Buyer, OverHttp, stranger
 from bookstore.sandbox.bench.measuring import (
     admin_client,
-    post_form,
     private_shop,
     report,
     report_rate,
@@ -38,15 +32,12 @@ from outbox import operations
 from outbox.models import Delivery
 
 BUYERS_AT_ONCE = 8
-FORM = {"name": "Ada Reader", "delivery": "pickup", "method": "on_pickup", "accept_terms": "on"}
-_buyers = count(1)
 
 
 def run(scale: int) -> None:
     # Every buyer has an address of their own, so the limits are on and none is reached.
     with private_shop(demo=True, TRUSTED_PROXIES=HOST) as stack:
         books = _well_stocked_books()
-        _in_process(stack, books[0])
         _idle(stack)
         _one_by_one(stack, books, 50 * scale)
         _at_once(stack, "orders", books, 200 * scale)
@@ -64,31 +55,23 @@ def _well_stocked_books() -> list[Book]:
     return list(Book.objects.all())
 
 
-def _stranger() -> tuple[str, str]:
-    """A new buyer's email address and network address."""
-    n = next(_buyers)
-    return f"buyer-{n}@example.com", f"127.{1 + n // 65536}.{n // 256 % 256}.{n % 256}"
-
-
-def buy(client: httpx.Client, sku: str, token: str = "") -> float:
+def buy(
+    client: httpx.Client, sku: str, token: str = "", who: tuple[str, str] | None = None, **more: str
+) -> float:
     """Order one copy through the API, and return how long the answer took."""
-    email, address = _stranger()
-    body = order_body({sku: 1}, email, token=token)
+    email, address = who or stranger()
+    body = order_body({sku: 1}, email, token=token) | more
     headers = {"Idempotency-Key": uuid4().hex, "X-Forwarded-For": address}
     answer = client.post("/api/orders", json=body, headers=headers)
     return answer.raise_for_status().elapsed.total_seconds()
-
-
-def _offer(page: str) -> str:
-    return str(re.findall('name="offer" value="([^"]+)"', page)[0])
 
 
 def _url(book: Book) -> str:
     return reverse("storefront:book", args=[book.pk, book.slug])
 
 
-def settle() -> None:
-    waiting = Delivery.objects.exclude(state="delayed")
+def settle(but: str = "") -> None:
+    waiting = Delivery.objects.exclude(state="delayed").exclude(consumer=but)
     wait_until(lambda: not waiting.exists(), 600, what="the consumers")
 
 
@@ -103,44 +86,13 @@ def _idle(stack: Stack) -> None:
     report("an idle shop, servers included", f"{(cpu() - before) / took:7.1%} of a core")
 
 
-def _in_process(stack: Stack, book: Book) -> None:
-    """Through Django's test client with nothing else running, as django-oscar was measured."""
-
-    def place() -> float:
-        email, address = _stranger()
-        client = Client(REMOTE_ADDR=address, SERVER_NAME=HOST)
-        client.post(f"/cart/{book.pk}/", {"quantity": 1})
-        form = FORM | {"email": email, "offer": _offer(client.get("/checkout/").text)}
-        return seconds(lambda: client.post("/checkout/", form))
-
-    # The requests' log lines are still written, as in production, but not among the figures.
-    with (
-        open(os.devnull, "w") as nowhere,
-        patch.object(logging.root.handlers[0], "stream", nowhere),
-        stack.relay.frozen(),
-        stack.worker.frozen(),
-    ):
-        report_times("in process: placing an order", [place() for _ in range(60)])
-        reader = Client(SERVER_NAME=HOST)
-        pages = [seconds(lambda: Client(SERVER_NAME=HOST).get(_url(book))) for _ in range(30)]
-        report_times("in process: a book page", pages)
-        if Order.objects.count() != 60 or reader.get(_url(book)).status_code != 200:
-            raise RuntimeError("What was timed in process did not succeed.")
-    settle()
-
-
 def _one_by_one(stack: Stack, books: list[Book], orders: int) -> None:
     """Each buyer finds the shop quiet, and the workers then compete with the answer."""
 
     def through_the_form(book: Book) -> float:
-        email, address = _stranger()
-        with stack.web.client() as client:
-            client.headers["X-Forwarded-For"] = address
-            client.get(_url(book))
-            post_form(client, f"/cart/{book.pk}/", {"quantity": 1})
-            offer = _offer(client.get("/checkout/").text)
-            answer = post_form(client, "/checkout/", FORM | {"email": email, "offer": offer})
-            return answer.elapsed.total_seconds()
+        buyer = Buyer(OverHttp(stack.web.port), book.pk, _url(book))
+        buyer.fill_in()
+        return seconds(buyer.order)
 
     with stack.web.client() as client:
         for what, order in {

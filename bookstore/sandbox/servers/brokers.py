@@ -21,12 +21,16 @@ class Redis(Process):
 
 
 class RabbitMQ(Process):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, stomp_port: int = 0) -> None:
         port = free_port()
         server = program("rabbitmq-server", "rabbitmq")
         home = folder / "rabbitmq"
         home.mkdir(parents=True, exist_ok=True)
-        (home / "rabbitmq.conf").write_text(f"listeners.tcp.1 = {HOST}:{port}\n")
+        listeners = f"listeners.tcp.1 = {HOST}:{port}\n"
+        if stomp_port:
+            listeners += f"stomp.listeners.tcp.1 = {HOST}:{stomp_port}\n"
+            (home / "plugins").write_text("[rabbitmq_stomp].")
+        (home / "rabbitmq.conf").write_text(listeners)
         # Erlang's port mapper would outlive the broker as a daemon, so it is a process of ours.
         mapper_port = free_port()
         mapper = [server.with_name("epmd"), "-address", HOST, "-port", mapper_port]

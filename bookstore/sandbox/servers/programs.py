@@ -16,12 +16,12 @@ PACKAGES = {
     "rabbitmq": ["rabbitmq-server 4.*"],
     "compose": ["docker-compose"],
     "deployment": ["caddy 2.*", "rclone"],
-    "python": ["python 3.13.*"],  # for the tests on Django 6, which needs 3.12 or newer
+    "python": ["python 3.13.*"],  # Django 6 and one of the benchmark's peers need 3.12 or newer
 }
 
 
 def program(name: str, group: str = "servers") -> Path:
-    prefix = _cache() / group
+    prefix = cache() / group
     done = prefix / ".installed"
     if not done.exists():
         umask = os.umask(0o022)  # PostgreSQL may be run by another user
@@ -39,7 +39,7 @@ def program(name: str, group: str = "servers") -> Path:
     return prefix / "bin" / name
 
 
-def _cache() -> Path:
+def cache() -> Path:
     if chosen := os.environ.get("BOOKSTORE_CACHE"):
         return Path(chosen).resolve()
     # Root runs PostgreSQL as another user, who cannot enter root's home.
