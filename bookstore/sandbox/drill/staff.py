@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
@@ -11,9 +12,8 @@ from uuid import uuid4
 
 import httpx
 
-from bookstore.sandbox.drill.visitors import Visitor
+from bookstore.sandbox.drill.visitors import GaveUp, Visitor
 from bookstore.sandbox.drill.wares import DISCOUNT
-from bookstore.sandbox.processes import SandboxError
 from ordering.shop.money import to_decimal, to_minor
 
 ORDERS, CODES = "/admin/orders/order/", "/admin/pricing/discountcode/"
@@ -37,7 +37,9 @@ class Staff(Visitor):
             self._post("/admin/dealt-with/", restore=restore)
 
     def sees_unconfirmed_refund(self, number: str) -> bool:
-        return "has not confirmed it" in self._get(f"{self._find(number)}change/").text
+        with suppress(GaveUp):
+            return "has not confirmed it" in self._get(f"{self._find(number)}change/").text
+        return False
 
     def code_uses(self) -> dict[str, int]:
         rows = re.findall(r'>(CODE-\d+)</a>.*?"field-uses">(\d+)<', self._get(CODES).text)
@@ -65,7 +67,7 @@ class Staff(Visitor):
         found = self._get(ORDERS, q=number)
         if link := re.search(rf'href="({ORDERS}\d+/)change/[^"]*">{number}<', found.text):
             return link[1]
-        raise SandboxError(f"Staff cannot find {number} in the admin.")
+        raise GaveUp
 
     def _get(self, path: str, **query: Any) -> httpx.Response:
         return self.insist(self.client, "GET", path, params=query)

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bookstore.sandbox import warehouse
-from bookstore.sandbox.drill import run
+from bookstore.sandbox.drill import run, visitors
 from bookstore.sandbox.drill.faults import FAIL_OVER, LASTING, LASTS, Fault, Round
 from bookstore.sandbox.drill.shop import DrilledShop
 from bookstore.sandbox.faults import Failover
@@ -87,7 +87,8 @@ def lasting(*kind):
 def drill(monkeypatch, capsys, tmp_path):
     """Runs one that must fail, and gives the examples under each check that did."""
     monkeypatch.setattr(run, "FINISH_SECONDS", 20)
-    monkeypatch.setattr(run, "PATIENCE", 30)
+    monkeypatch.setattr(run, "PATIENCE", 20)
+    monkeypatch.setattr(visitors, "PERSISTENCE", 30)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def failures(rounds, bugs, database=DATABASE, orders=40):
@@ -132,17 +133,17 @@ def test_no_alert_a_second_alert_and_a_circuit_that_stays_open_are_found(drill):
         "never due": ("UPDATE ON outbox_alert", "NEW.key = 'beat'", "NEW.since := now()"),
         "told is forgotten": (
             "UPDATE ON outbox_alert",
-            "NEW.key = 'relay' AND NEW.seen_at > OLD.seen_at",
+            "NEW.key ~ 'no_receiver' AND NEW.seen_at > OLD.seen_at",
             "NEW.told := '{}'",
         ),
         "long cooldown": (
             "UPDATE ON outbox_circuitstate",
             "NEW.next_trial_at > coalesce(OLD.next_trial_at, '-infinity')",
-            "NEW.next_trial_at := now() + interval '40 s'",
+            "NEW.next_trial_at := now() + interval '38 s'",
         ),
     }
-    rounds = [lasting("kill", "beat"), lasting("kill", "relay"), lasting("kill", "mailpit")]
+    rounds = [lasting("kill", "beat"), lasting("kill", "receiver"), lasting("kill", "mailpit")]
     failed = drill(rounds, bugs)
     assert "kill beat: the operator was told []" in failed["wrong alerts"]
-    assert re.search("kill relay: .*Problem.*Problem", failed["wrong alerts"])
+    assert re.search("kill receiver: .*Problem.*Problem", failed["wrong alerts"])
     assert "kill mailpit" in failed["slow recovery"]
