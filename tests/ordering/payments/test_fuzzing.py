@@ -79,9 +79,9 @@ def test_the_way_back_leads_to_the_order_whatever_it_carries(order, client, sett
 
     def make(random):
         kind, body = random.choice(list(bodies.items()))
-        kind = random.choice([kind.encode(), mutate(random, f"{kind}; charset=utf-8".encode())])
+        # It names no charset: with one, Django itself can fail before any view or middleware.
+        kind = random.choice([kind.encode(), mutate(random, kind.encode())])
         query = mutate(random, urlencode(form).encode())
-        kind = kind.replace(b"\0", b"")  # which gunicorn refuses in a header
         environ = {"CONTENT_TYPE": kind.decode("latin-1"), "QUERY_STRING": query.decode("latin-1")}
         return random.choice(["GET", "POST"]), mutate(random, body), environ
 

@@ -31,6 +31,7 @@ from tests.support.shop import (
     settle_payments,
     status,
 )
+from tests.support.staff import step
 
 pytestmark = pytest.mark.usefixtures("shop_settings")
 
@@ -267,9 +268,9 @@ def test_a_dashboard_refund_that_staff_also_record_counts_once(
 
 
 def test_money_paid_back_another_way_is_not_taken_for_a_dashboard_refund(
-    provider, client, order, failed
+    provider, client, owner, order, failed
 ):
-    refunds.mark_given_back(failed, at_provider=False)
+    step(owner, order, "paid_another_way", row=failed.pk)
     in_the_dashboard(provider, order, 500)
     provider.send_webhooks(client)
     settle_payments()

@@ -1,6 +1,7 @@
 """What staff can do to an order. The rules are in `ordering`; here are the buttons and forms."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -167,6 +168,12 @@ ACTIONS = {
         _("I have paid it back"),
         REFUND,
         _for_refund(refunds.mark_given_back, gettext_noop("Paid back")),
+        RowForm,
+    ),
+    "paid_another_way": Action(
+        _("I have paid it back another way"),
+        REFUND,
+        _for_refund(partial(refunds.mark_given_back, at_provider=False), gettext_noop("Paid back")),
         RowForm,
     ),
     "close_return": Action(_("Close without a refund"), REFUND, _close_return, RowForm),

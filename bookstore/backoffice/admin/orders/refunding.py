@@ -27,11 +27,10 @@ class LinesForm(forms.Form):
         self.order, self.lines = order, list(order.lines.all())
         self.open = selecting.open_lines(order)
         self.decimals = decimal_places(order.currency)
+        copies = selecting.open_copies(order, self.open)
         for line in self.lines:
-            part = self.open.get(line.sku)
             self.fields[f"copies_{line.pk}"] = _count(
-                _("Copies of “%(title)s”") % {"title": line.name},
-                most=min(part.quantity, line.to_deliver) if part else 0,
+                _("Copies of “%(title)s”") % {"title": line.name}, most=copies[line.sku]
             )
 
     def rows(self) -> Iterator[dict[str, Any]]:
