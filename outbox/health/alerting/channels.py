@@ -40,11 +40,19 @@ def is_set_up(channel: str) -> bool:
 
 def by_language(channel: str) -> dict[str, list[str]]:
     """A channel's addresses by their readers' language. Finding that may need the database."""
-    path = options().ALERT_LANGUAGE
     found: dict[str, list[str]] = defaultdict(list)
     for address in _addresses(channel):
-        found[import_string(path)(address) if path else settings.LANGUAGE_CODE].append(address)
+        found[_language_of(address)].append(address)
     return found or {settings.LANGUAGE_CODE: []}
+
+
+def _language_of(address: str) -> str:
+    if path := options().ALERT_LANGUAGE:
+        try:
+            return str(import_string(path)(address))
+        except Exception:  # A mistake in the project's function must not silence the alert.
+            logger.exception("%s failed", path)
+    return settings.LANGUAGE_CODE
 
 
 def _addresses(channel: str) -> Sequence[str]:

@@ -282,7 +282,7 @@ def test_a_database_that_is_back_in_time_raises_no_alarm(app, mailoutbox):
 
 
 def language_of(address):
-    return "tr" if address.endswith(".tr") else "en"
+    return {"ayse@example.com.tr": "tr"}[address]  # It fails for the operator.
 
 
 def test_each_reader_is_told_in_their_own_language(consumer, configure, app, mailoutbox, chat):

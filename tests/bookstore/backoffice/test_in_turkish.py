@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 from uuid import uuid4
 
 import pytest
 from babel import Locale
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
@@ -21,9 +22,10 @@ import outbox
 from bookstore.operations.models import HousekeepingRun
 from notifications.models import Notification
 from ordering.catalog.importing import jobs
-from ordering.catalog.models import StockChange
+from ordering.catalog.models import Book, StockChange
 from ordering.events import OrderConfirmed
 from ordering.fulfilment import returns, steps
+from ordering.orders.models import Order
 from ordering.payments.models import Difference, Dispute
 from ordering.pricing.models import DiscountCode
 from ordering.shop.models import CountryTax, Zone
@@ -121,7 +123,6 @@ def order(db, settings):
         buyer = {"name": "Ayşe Yılmaz", "language": "tr", "phone": "+905321234567"}
         return place_order(book, **{"quantity": 3, **by_post, **buyer, **fields})
 
-    place.book = book
     return place
 
 
@@ -203,6 +204,29 @@ def test_steps_are_stored_in_english_and_read_in_turkish(zeynep, order):
         f"Returned from order {placed.number}",
     ]
     assert "€12,50 tutarında" in page and "Düzeltildi: ad veya adres, telefon numarası" in page
+
+
+def test_nothing_that_is_stored_of_an_english_order_is_in_turkish(zeynep, order, invoices):
+    Book.objects.update(condition="good")
+    form = {"key": uuid4(), "language": "en", "delivery": "pickup", "method": "on_pickup"}
+    form |= {"name": "Ada", f"copies_{Book.objects.get().pk}": 1, "total": 1250}
+    zeynep.post(admin_url("take_order"), form)
+    step(zeynep, Order.objects.get(), "collect")
+    work_on(zeynep, order(language="en"))
+    testing.deliver(only=["sales.journal"])
+
+    models = [model for model in apps.get_models() if model._meta.managed]
+    stored = str([list(model._default_manager.values_list()) for model in models])
+    assert "Used, good" in stored and "Took the order" in stored
+    assert re.findall("İkinci el|[kK]argo|[iİ]ade|[tT]eslim|[sS]ipariş", stored) == []
+
+
+def test_a_form_takes_back_the_numbers_and_dates_that_it_showed(zeynep):
+    terms = {"amount": 123450, "max_uses": 2000, "last_day": date(2030, 2, 1)}
+    url = admin_url("pricing_discountcode_change", DiscountCode.objects.create(id=1234, **terms).pk)
+    shown = re.findall(r'<input [^>]*name="(\w+)" value="([^"]*)"', zeynep.get(url).text)
+    assert zeynep.post(url, dict(shown)).status_code == 302
+    assert DiscountCode.objects.values(*terms).get() == terms
 
 
 def test_what_programs_read_is_the_same_for_everybody(zeynep, owner, order, settings):
