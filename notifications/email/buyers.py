@@ -121,7 +121,7 @@ def _write(entry: Notification, order: Order) -> EmailMessage:
     context: dict[str, Any] = {"order": order, "wording": wording, "kind": entry.kind}
     if entry.kind == Kind.LINKS:
         template, entry.subject = "links", wording.headline
-        theirs = Order.objects.of_buyer(order.email).without_failed_tries().order_by("-id")
+        theirs = Order.objects.of_buyer(order.email).without_failed_tries().order_by("-placed_at")
         context["orders"] = [
             (each, describe_status(each.status, each, shop).headline, receipt_of(each, shop))
             for each in theirs[:MAX_LINKS]

@@ -44,6 +44,6 @@ def resend_refused(ids: list[int]) -> list[Order]:
 
 def send_links(email: str) -> None:
     """Does nothing, and says nothing, if the address has no orders."""
-    if latest := Order.objects.of_buyer(email).without_failed_tries().order_by("id").last():
+    if latest := Order.objects.of_buyer(email).without_failed_tries().order_by("placed_at").last():
         with transaction.atomic():
             outbox.publish(SendOrderLinks(number=latest.number), key=latest.number)

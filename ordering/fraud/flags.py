@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ordering.fraud.models import Flag
-from ordering.orders.models import FINISHED, Order
+from ordering.orders.models import UNFINISHED, Order
 
 
 def open_flags() -> QuerySet[Flag]:
@@ -12,7 +12,7 @@ def open_flags() -> QuerySet[Flag]:
 def flagged() -> QuerySet[Order]:
     """Orders still in the shop that have a flag which nobody has cleared."""
     orders = Order.objects.filter(pk__in=open_flags().values("order"))
-    return orders.exclude(status__in=FINISHED).order_by("placed_at")
+    return orders.filter(status__in=UNFINISHED).order_by("placed_at")
 
 
 def clear_flags(order: Order, *, by: str) -> int:

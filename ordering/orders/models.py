@@ -33,6 +33,8 @@ CARD_UNSETTLED = (Status.PAYMENT_PENDING, Status.ACTION_REQUIRED)
 UNDELIVERED = (Status.CONFIRMED, Status.PACKED)
 FULFILLED = (Status.SHIPPED, Status.COLLECTED)
 FINISHED = (*FULFILLED, Status.CANCELLED)
+# Unlike "not finished", this list can be looked up in an index.
+UNFINISHED = tuple(status for status in Status if status not in FINISHED)
 # The buyer's bank has taken the payment back, or may yet. Such an order does not leave the shop.
 DISPUTED = Q(disputes__state__in=("open", "in_review", "lost"))
 
@@ -202,8 +204,12 @@ class Order(models.Model):
                 fields=["mailbox"], condition=HOLDS_UNPAID, name="order_unpaid_by_mailbox"
             ),
             models.Index(fields=["client"], condition=HOLDS_UNPAID, name="order_unpaid_by_client"),
-            # Orders by state, in the back office.
-            models.Index(fields=["status", "placed_at"], name="order_by_status"),
+            # The back office's filters. It lists by id, and its search finds ids.
+            models.Index(fields=["status", "id"], name="order_by_state"),
+            models.Index(fields=["delivery", "id"], name="order_by_delivery"),
+            models.Index(fields=["payment_method", "id"], name="order_by_payment_method"),
+            models.Index(fields=["id"], condition=Q(paid_at=None), name="order_not_paid"),
+            models.Index(fields=["placed_at"], name="order_by_time"),
             # Holds that are due to lapse.
             models.Index(
                 fields=["hold_until"], condition=Q(hold_until__isnull=False), name="order_holds"

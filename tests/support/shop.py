@@ -91,6 +91,16 @@ def status(order):
     return order.status
 
 
+def rows_read(table):
+    """How many rows this transaction has read from the table so far."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = %s",
+            [table],
+        )
+        return cursor.fetchone()[0]
+
+
 def settle_payments(*, raise_errors=True):
     """Let the payment consumers do what is due, or falls due within a few minutes.
 

@@ -64,6 +64,9 @@ def test_a_book_can_be_deleted_unless_it_was_ordered(owner):
     for book in (ordered, mistake):
         owner.post(admin_url("catalog_book_delete", book.pk), {"post": "yes"})
     assert shelf("sku") == [ordered.sku]
+    chosen = {"action": "delete_selected", "_selected_action": [ordered.pk, make_book().pk]}
+    page = owner.post(admin_url("catalog_book_changelist"), chosen | {"post": "yes"}).text
+    assert page.count("Hide the book instead") == 1 and len(shelf("sku")) == 2
 
 
 def test_a_counter_sale_respects_holds_leaves_a_history_and_counts_once(owner):

@@ -1,7 +1,8 @@
 import pytest
 
 from bookstore.backoffice import order_search
-from bookstore.backoffice.admin.orders.pages import LookAheadPaginator, OrderAdmin
+from bookstore.backoffice.admin.orders.pages import OrderAdmin
+from bookstore.backoffice.admin.read_only import LookAheadPaginator
 from ordering.fulfilment import steps
 from ordering.orders.models import Order
 from tests.support.shop import place_order

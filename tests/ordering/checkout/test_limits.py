@@ -26,6 +26,7 @@ from tests.support.shop import (
     make_shop,
     order_body,
     place_order,
+    rows_read,
     settle_payments,
     status,
 )
@@ -114,25 +115,17 @@ def test_simultaneous_orders_cannot_slip_under_the_limit(book, provider, same):
 
 
 def test_the_limits_read_none_of_a_clients_history(book):
-    def rows_read():
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables "
-                "WHERE relname = 'orders_order'"
-            )
-            return cursor.fetchone()[0]
-
     request = parse_request(order_body(book, quantity=10))
     old = steps.collect(place_order(book))
     fields = {f.attname: getattr(old, f.attname) for f in Order._meta.fields if not f.generated}
     fields |= {"id": None, "placed_at": old.placed_at - timedelta(hours=2)}
     Order.objects.bulk_create(Order(**fields | {"key": n, "token": n}) for n in range(500))
     connection.cursor().execute("ANALYZE orders_order")
-    before = rows_read()
+    before = rows_read("orders_order")
 
     assert limits.admit(request, old.client, by_card=True)
 
-    assert rows_read() - before < 10
+    assert rows_read("orders_order") - before < 10
 
 
 # Paying by card

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
@@ -16,6 +16,7 @@ from bookstore.backoffice.admin.catalog.stock import correct_stock
 from ordering.catalog import categories, covers, editing, editions, stock
 from ordering.catalog.models import Book, Condition, can_be_ordered
 from ordering.catalog.search.matching import matches
+from ordering.orders.models import OrderLine
 from ordering.shop.money import format_money
 
 DETAILS = ("title", "authors", "publisher", "year", "categories", "description", "isbn", "sku")
@@ -148,10 +149,13 @@ class BookAdmin(admin.ModelAdmin):
         editions.choose_leads()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """A book's stock history goes with it, though nobody may delete history on its own."""
-        _all, counts, _needed, protected = super().get_deleted_objects(objs, request)
-        name = str(Book._meta.verbose_name_plural)
-        return [str(book) for book in objs], {name: counts.get(name, 0)}, set(), protected
+        """Django would load every order line and stock change. The stock history goes too."""
+        chosen = Book.objects.filter(pk__in=[book.pk for book in objs])
+        ordered = chosen.filter(Exists(OrderLine.objects.filter(book=OuterRef("pk"))))
+        reason = _("The orders for “%(title)s”. Hide the book instead.")
+        protected = [reason % {"title": book.name} for book in ordered]
+        counts = {Book._meta.verbose_name_plural: len(objs)}
+        return [str(book) for book in objs], counts, set(), protected
 
     def view_on_site(self, obj: Book) -> str:
         return reverse("storefront:book", args=[obj.pk, obj.slug])

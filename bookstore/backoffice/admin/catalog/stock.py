@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.access import require
-from bookstore.backoffice.admin.read_only import ReadOnlyAdmin
+from bookstore.backoffice.admin.read_only import HistoryAdmin
 from bookstore.backoffice.rendering import page
 from ordering.accounting import low_stock
 from ordering.catalog import stock
@@ -112,7 +112,7 @@ def _apply(book: Book, form: CorrectionForm, *, by: str) -> StockChange:
 
 
 @admin.register(StockChange)
-class StockChangeAdmin(ReadOnlyAdmin):
+class StockChangeAdmin(HistoryAdmin):
     list_title = _("Stock history")
     list_display = ("time", "book", "change", "stock_after", "why", "by")
     list_display_links = None

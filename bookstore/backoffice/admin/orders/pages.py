@@ -1,28 +1,25 @@
 """Orders by state, and the page of one order."""
 
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
-from django.utils.functional import cached_property
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice import audit_log, order_search
 from bookstore.backoffice.access import require
 from bookstore.backoffice.admin.orders import actions
-from bookstore.backoffice.admin.read_only import ReadOnlyAdmin
+from bookstore.backoffice.admin.read_only import HistoryAdmin
 from bookstore.backoffice.rendering import page
 from bookstore.backoffice.templatetags.backoffice import status_badge
 from notifications.models import Notification
 from ordering.fraud.flags import open_flags
 from ordering.fulfilment.corrections import allowed_corrections
-from ordering.orders.models import FINISHED, Order, Status
+from ordering.orders.models import FINISHED, UNFINISHED, Order, Status
 from ordering.payments import attention
 from ordering.shop.money import format_money
 
@@ -37,22 +34,12 @@ class PaidFilter(admin.SimpleListFilter):
         return orders.filter(paid_at__isnull=self.value() == "no") if self.value() else orders
 
 
-class LookAheadPaginator(Paginator):
-    """Counts only some way past the present page, and so reaches every order in the end."""
-
-    most = 2000
-
-    @cached_property
-    def count(self) -> int:
-        orders: Any = self.object_list
-        return int(orders.values("pk")[: self.most].count())
-
-
 @admin.register(Order)
-class OrderAdmin(ReadOnlyAdmin):
+class OrderAdmin(HistoryAdmin):
     list_title = _("Orders")
     list_display = ("link", "placed", "buyer", "state", "delivery", "payment_method", "amount")
     list_filter = ("delivery", "payment_method", PaidFilter, "placed_at")
+    sortable_by_index = ("link", "placed")
     search_fields = ("number",)  # Shows the box. The search itself is below.
     search_help_text = _("Order number, buyer's name or email, or tracking number")
 
@@ -68,27 +55,13 @@ class OrderAdmin(ReadOnlyAdmin):
             return queryset, False
         return queryset.filter(pk__in=order_search.matching_ids(queryset, search_term)), False
 
-    def get_paginator(
-        self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kw: Any
-    ) -> Paginator:
-        paginator = LookAheadPaginator(queryset, per_page)
-        with suppress(ValueError):
-            paginator.most += per_page * min(abs(int(request.GET.get("p", ""))), 10**9)
-        return paginator
-
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        listed: Any = super().get_changelist_instance(request)
-        if listed.result_count == listed.paginator.most:
-            listed.sortable_by = ("link", "placed")  # The others would sort the whole history.
-        return listed
-
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """Django would filter by any column, and so let a packer spell out an order's token."""
         return lookup.split("__")[0] in ("status", "paid", *self.list_filter)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         # Finished orders are not counted, since there is no end to them.
-        unfinished = Order.objects.filter(status__in=set(Status.values) - set(FINISHED))
+        unfinished = Order.objects.filter(status__in=UNFINISHED)
         counts = dict(unfinished.values_list("status").annotate(orders=Count("*")).order_by())
         states: list[tuple[str, object, int | None]] = [("", _("All"), None)]
         states += [
