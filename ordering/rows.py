@@ -13,12 +13,14 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 M = TypeVar("M", bound=models.Model)
 
 
-def select(model: type[M], clauses: str, *params: Any, defer: tuple[str, ...] = ()) -> list[M]:
+def select(
+    model: type[M], clauses: str, *params: Any, defer: tuple[str, ...] = (), **named: Any
+) -> list[M]:
     """The rows that `clauses` picks, such as "WHERE number = %s"."""
     start, names, converted = _selection(model, defer)
     connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
-        cursor.execute(f"{start} {clauses}", params)
+        cursor.execute(f"{start} {clauses}", params or named)
         rows = [list(row) for row in cursor.fetchall()]
     for row in rows:
         for place, field in converted:

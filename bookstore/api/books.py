@@ -54,7 +54,7 @@ def list_books(
     per_page: Annotated[int, Query(ge=1, le=200)] = 100,
 ) -> dict[str, Any]:
     """Search by title, author, publisher, SKU or ISBN. Without `q`, every book in title order."""
-    found = search(q, page=page, per_page=per_page, every_offer=True)
+    found = search(q, page=page, per_page=per_page)
     return {
         # A person past the end is shown the last page; a program must see that it is done.
         "items": list(found) if found.number == page else [],

@@ -78,6 +78,7 @@ INSTALLED_APPS = [
     "ordering.accounting",
     "ordering.invoicing",
     "ordering.legal",
+    "ordering.front_page",
     "bookstore.backoffice.apps.BackgroundWorkConfig",  # the outbox
     "bookstore.backoffice.apps.BackofficeAdminConfig",
     "django.contrib.auth",
@@ -86,7 +87,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
-    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "axes",
     "django_celery_results",

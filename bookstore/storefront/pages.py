@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from bookstore.storefront.cart import Cart
+from ordering.front_page.models import FrontPage
 from ordering.legal.pages import written_pages
 from ordering.shop.models import Shop
 
@@ -20,10 +21,12 @@ def page(
     status: int = 200,
     policy: str = f"{POLICY}; form-action 'self'",
 ) -> HttpResponse:
-    """A view that has already loaded the `shop` or the `cart` passes it in the context."""
+    """A view that has already loaded the `shop`, `front` or `cart` passes it in the context."""
     context = {"legal_pages": written_pages, **(context or {})}
     if "shop" not in context:
         context["shop"] = Shop.current()
+    if "front" not in context:
+        context["front"] = FrontPage.current()
     if "cart" not in context:
         context["cart"] = Cart.of(request)
     response = render(request, f"storefront/{template}.html", context, status=status)

@@ -1,4 +1,3 @@
-from django.contrib.sitemaps import views as sitemaps
 from django.urls import path
 
 from bookstore.storefront.views import (
@@ -10,8 +9,10 @@ from bookstore.storefront.views import (
     crawlers,
     delivery,
     documents,
+    old_links,
     orders,
     paying,
+    pictures,
     returns,
     site,
 )
@@ -20,10 +21,14 @@ from ordering.legal.models import Page
 app_name = "storefront"
 
 urlpatterns = [
-    path("", books.books, name="books"),
+    path("", books.home, name="books"),
+    path("books/", books.books, name="all_books"),
     path("books/<int:pk>/<str:slug>/", book.book, name="book"),
     path("covers/<int:pk>/<slug:version>", covers.cover, name="cover"),
     path("covers/<int:pk>/<slug:version>/small", covers.cover, {"small": True}, name="small_cover"),
+    path("covers/<int:pk>/<slug:version>.jpg", pictures.cover_preview, name="cover_preview"),
+    path("logo/<slug:version>", pictures.logo, name="logo"),
+    path("logo/<slug:version>.jpg", pictures.logo_preview, name="logo_preview"),
     path("authors/", books.authors, name="authors"),
     path("categories/", books.categories, name="categories"),
     path("cart/", cart.show, name="cart"),
@@ -43,16 +48,8 @@ urlpatterns = [
     path("delivery/", delivery.delivery, name="delivery"),
     path("language/<slug:code>/", site.language, name="language"),
     path("robots.txt", crawlers.robots),
-    path(
-        "sitemap.xml",
-        sitemaps.index,
-        {"sitemaps": crawlers.SITEMAPS, "sitemap_url_name": "storefront:sitemap_section"},
-        name="sitemap",
-    ),
-    path(
-        "sitemap-<slug:section>.xml",
-        sitemaps.sitemap,
-        {"sitemaps": crawlers.SITEMAPS},
-        name="sitemap_section",
-    ),
+    path("sitemap.xml", crawlers.sitemap, name="sitemap"),
+    path("sitemap-pages.xml", crawlers.sitemap_pages, name="sitemap_pages"),
+    path("sitemap-books.xml", crawlers.sitemap_books, name="sitemap_books"),
+    *old_links.urlpatterns,
 ]

@@ -5,6 +5,8 @@ They are `/product/SLUG`, `/?p=ID` and `/products/HANDLE`: in lower case, and no
 
 from django.db import connection
 
+from ordering.catalog.models import Book, OldLink
+
 # A product's variants share its addresses, which lead to the oldest of them.
 REMEMBER = """
 INSERT INTO catalog_oldlink AS known (address, book_id)
@@ -19,3 +21,12 @@ def remember(query: str) -> None:
     """`query` selects each book's `book_id` and its array of `old_addresses`."""
     with connection.cursor() as cursor:
         cursor.execute(REMEMBER.format(links=query))
+
+
+def find(addresses: list[str]) -> Book | None:
+    """The book at the first of these that is known, or if it is hidden, its edition's lead."""
+    known = OldLink.objects.select_related("book").in_bulk(addresses)
+    book = next((known[address].book for address in addresses if address in known), None)
+    if book is None or book.listed:
+        return book
+    return Book.objects.filter(edition=book.edition, listed=True, leads=True).first()

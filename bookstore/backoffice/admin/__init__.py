@@ -1,5 +1,15 @@
-from bookstore.backoffice.admin import discounts, refusals, shop, staff
+from bookstore.backoffice.admin import discounts, front_page, refusals, shop, staff
 from bookstore.backoffice.admin.catalog import books, imports, stock
 from bookstore.backoffice.admin.orders import pages
 
-__all__ = ["books", "discounts", "imports", "pages", "refusals", "shop", "staff", "stock"]
+__all__ = [
+    "books",
+    "discounts",
+    "front_page",
+    "imports",
+    "pages",
+    "refusals",
+    "shop",
+    "staff",
+    "stock",
+]

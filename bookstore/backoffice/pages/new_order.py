@@ -99,7 +99,7 @@ def _add_book(cart: dict[Book, int], chosen: int | None, typed: str) -> dict[str
     if chosen:
         found = list(Book.objects.filter(pk=chosen))
     elif not (found := list(Book.objects.filter(sku=typed))) and typed:
-        found = list(search(typed, per_page=MATCHES_SHOWN, every_offer=True))
+        found = list(search(typed, per_page=MATCHES_SHOWN))
     if len(found) == 1 and found[0].available:
         cart[found[0]] = cart.get(found[0], 0) + 1
         return {}

@@ -3,35 +3,35 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.encoding import escape_uri_path
 from django.utils.html import json_script
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from bookstore.storefront.cart import Cart
 from bookstore.storefront.pages import page
-from ordering.catalog import browse, categories, details
-from ordering.catalog.models import Book, Condition, can_be_ordered, current_price
+from ordering.catalog import categories, covers, details
+from ordering.catalog.browse.offers import in_order, of_book
+from ordering.catalog.models import Book
 from ordering.shop.money import to_decimal
-
-MAX_OFFERS = 50
 
 
 @require_safe
 def book(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
-    book = get_object_or_404(browse.listed(), pk=pk)
+    if not (found := of_book(pk)):
+        raise Http404
+    book = found[0]
     if slug != book.slug:
         return redirect("storefront:book", pk, book.slug, permanent=True)
-    cart, offers = Cart.of(request), _offers(book)
-    url = settings.SITE_URL + reverse("storefront:book", args=[pk, slug])
+    cart, offers = Cart.of(request), in_order(found)
+    url = settings.SITE_URL + escape_uri_path(request.path)
     # json_script escapes what could close the element; only its type is not ours.
     data = json_script(_schema_org(book, offers, url))
     context = {
         "book": book,
-        "url": url,
+        "summary": " · ".join(filter(None, [book.authors, book.description])),
         "cart": cart,
         "offers": [(offer, cart.quantities.get(offer.pk)) for offer in offers],
         "trails": [categories.trail(path) for path in categories.deepest(book.categories)],
@@ -40,14 +40,6 @@ def book(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
         "structured_data": mark_safe(data.replace("application/json", "application/ld+json", 1)),
     }
     return page(request, "book", context)
-
-
-def _offers(book: Book) -> list[Book]:
-    """New before used, then cheapest first. A used copy that is sold leaves the page."""
-    others = browse.listed().filter(edition=book.edition).exclude(pk=book.pk).defer("description")
-    others = others.filter(can_be_ordered() | Q(leads=True, condition=Condition.NEW))
-    offers = [book, *others.order_by(current_price())[:MAX_OFFERS]]
-    return sorted(offers, key=lambda offer: (offer.used, offer.current_price or 0, offer.pk))
 
 
 def _schema_org(book: Book, offers: list[Book], url: str) -> dict[str, Any]:
@@ -69,8 +61,7 @@ def _schema_org(book: Book, offers: list[Book], url: str) -> dict[str, Any]:
         "description": book.description,
         "offers": priced[0] if len(priced) == 1 else priced,
     }
-    if book.cover_version:
-        path = reverse("storefront:cover", args=[book.pk, book.cover_version])
+    if path := covers.url(book):
         data["image"] = settings.SITE_URL + path
     return {name: value for name, value in data.items() if value}
 

@@ -6,16 +6,14 @@ from ordering.catalog.models.books import (
     Book,
     Condition,
     Goods,
-    OldLink,
-    SearchEntry,
     StockChange,
-    Word,
+    book_slug,
     can_be_ordered,
-    current_price,
     offer_name,
     sort_title,
 )
 from ordering.catalog.models.covers import Cover, CoverArchive, CoverFile, CoverLink, CoverState
+from ordering.catalog.models.finding import OldLink, SearchEntry, StoredList, Word
 from ordering.catalog.models.imports import Import
 
 __all__ = [
@@ -26,13 +24,14 @@ __all__ = [
     "Condition",
     "Goods",
     "Book",
+    "book_slug",
     "offer_name",
-    "current_price",
     "can_be_ordered",
     "sort_title",
     "SearchEntry",
     "Word",
     "OldLink",
+    "StoredList",
     "StockChange",
     "Cover",
     "CoverArchive",

@@ -2,9 +2,8 @@ from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
-from django.contrib.postgres.search import SearchVectorField
 from django.db import models, transaction
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import F, Q, Value
 from django.db.models.functions import Coalesce, Now, NullIf
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -115,6 +114,8 @@ class Book(models.Model):
             # Matching an imported row that has an ISBN and no SKU.
             models.Index(fields=["isbn"], name="book_by_isbn"),
             models.Index(fields=["edition"], name="book_by_edition"),  # an edition's offers
+            # Whether an edition has further offers, which a list asks of each of its books.
+            models.Index(fields=["edition"], condition=Q(leads=False), name="book_further_offers"),
             GinIndex(fields=["categories"], name="book_by_categories"),  # browsing one category
         )
 
@@ -154,7 +155,7 @@ class Book(models.Model):
 
     @property
     def current_price(self) -> int | None:
-        """What a copy costs now. `current_price()` says the same in a query."""
+        """What a copy costs now. `browse.offers.PRICE` says the same in SQL."""
         return self.sale_price if self.on_sale else self.price
 
     @property
@@ -181,7 +182,11 @@ class Book(models.Model):
 
     @property
     def slug(self) -> str:
-        return "-".join(self.sort_title.split()[:8]) or "book"
+        return book_slug(self.sort_title)
+
+
+def book_slug(sort_title: str) -> str:
+    return "-".join(sort_title.split()[:8]) or "book"
 
 
 def offer_name(title: str, condition: str, note: str) -> str:
@@ -189,14 +194,6 @@ def offer_name(title: str, condition: str, note: str) -> str:
     label = "" if condition == Condition.NEW else str(Condition(condition).label)
     details = ": ".join(filter(None, [label, note]))
     return f"{title} ({details})" if details else title
-
-
-def current_price() -> Case:
-    today = timezone.localdate()
-    begun = Q(sale_from=None) | Q(sale_from__lte=today)
-    not_over = Q(sale_until=None) | Q(sale_until__gte=today)
-    on_sale = Q(sale_price__lt=F("price")) & begun & not_over
-    return Case(When(on_sale, then="sale_price"), default="price")
 
 
 def can_be_ordered() -> Q:
@@ -208,47 +205,6 @@ def can_be_ordered() -> Q:
 
 def sort_title(title: str) -> str:
     return fold(title)[:100]
-
-
-class SearchEntry(models.Model):
-    """What a book is found by. Only `ordering.catalog.search.indexing` writes it.
-
-    Its indexes are slow to write. In a table of their own, an import can write them before it
-    locks any row that checkout needs.
-    """
-
-    book = models.OneToOneField(Book, models.CASCADE, primary_key=True, related_name="entry")
-    words = SearchVectorField()
-    author_names = ArrayField(models.TextField())
-    author_keys = ArrayField(models.TextField())
-
-    class Meta:
-        indexes = (
-            GinIndex(fields=["words"], name="entry_by_word"),  # searching
-            GinIndex(fields=["author_keys"], name="entry_by_author"),  # browsing one author
-        )
-
-    def __str__(self) -> str:
-        return f"Search entry of book {self.pk}"
-
-
-class Word(models.Model):
-    """The catalogue's vocabulary, in which search looks up what a mistyped word may have meant."""
-
-    text = models.TextField(primary_key=True, db_collation="C")
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class OldLink(models.Model):
-    """A book's address in the shop that it was imported from. See `ordering.catalog.old_links`."""
-
-    address = models.TextField(primary_key=True, db_collation="C")
-    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
-
-    def __str__(self) -> str:
-        return self.address
 
 
 class StockChange(models.Model):

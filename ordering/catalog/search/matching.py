@@ -1,7 +1,6 @@
 """Search by title, author, publisher, SKU or ISBN."""
 
 import re
-import string
 from difflib import get_close_matches
 from itertools import groupby
 
@@ -15,7 +14,7 @@ MAX_QUERY = 300  # characters
 MAX_TERMS = 12
 ISBN_START = re.compile(r"97[89][0-9]+")
 MIN_TYPO_LENGTH = 4  # shorter words are one keystroke away from too many others
-LONG_WORD = 7  # from here on, a word may be further off than one keystroke
+MAX_MEANINGS = 20  # of one mistyped word
 # What people put between a title's words, or between the title and its author.
 FILLERS = {"a", "an", "and", "by", "of", "the", "ile", "ve", "yazar"}
 
@@ -37,6 +36,13 @@ ORDER BY sort_title = %(phrase)s DESC, whole DESC, strpos(sort_title, %(phrase)s
          stock > 0 DESC, sort_title, id
 LIMIT %(limit)s
 """
+# A misspelling leaves a word's start or its end as it is, and most of its letters.
+SIMILAR = """
+SELECT text FROM catalog_word
+WHERE (text LIKE %(start)s || '%%' OR reverse(text) LIKE %(end)s || '%%')
+  AND abs(length(text) - length(%(term)s)) <= length(%(term)s) / 4
+  AND length(translate(text, %(term)s, '')) <= length(%(term)s) / 4
+"""
 
 
 def matches(query: str, *, hidden: bool = False) -> dict[int, str]:
@@ -55,7 +61,7 @@ def matches(query: str, *, hidden: bool = False) -> dict[int, str]:
     for wanted in [typed] if terms == typed else [typed, terms]:
         if exact := _matches(wanted, {}, hidden):
             return exact
-    meant = _near_misses(terms)
+    meant = {term: _near_misses(term) for term in terms}
     return _matches(terms, meant, hidden) if any(meant.values()) else {}
 
 
@@ -89,35 +95,12 @@ def _joined(terms: list[str]) -> list[set[str]]:
     ]
 
 
-def _near_misses(terms: list[str]) -> dict[str, list[str]]:
-    """The words of the catalogue that each term may have meant."""
-    edits = {
-        term: _edits(term) for term in terms if len(term) >= MIN_TYPO_LENGTH and term.isalpha()
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT text FROM catalog_word WHERE text = ANY(string_to_array(%s, ' '))",
-            [" ".join(set().union(*edits.values()))],
-        )
-        known = {text for (text,) in cursor.fetchall()}
-    return {term: sorted(edited & known) or _alike(term) for term, edited in edits.items()}
-
-
-def _alike(term: str) -> list[str]:
-    """A long name has many spellings, but nearly all of them begin alike."""
-    if len(term) < LONG_WORD:
+def _near_misses(term: str) -> list[str]:
+    """The words of the catalogue that the term may have meant."""
+    if len(term) < MIN_TYPO_LENGTH or not term.isalpha():
         return []
     with connection.cursor() as cursor:
-        cursor.execute("SELECT text FROM catalog_word WHERE text LIKE %s", [f"{term[:2]}%"])
-        return get_close_matches(term, [text for (text,) in cursor.fetchall()], cutoff=0.8)
-
-
-def _edits(term: str) -> set[str]:
-    """The term with one letter dropped, added or replaced, or two neighbours swapped."""
-    letters = ["", *set(string.ascii_lowercase + term)]
-    edits = set()
-    for cut in range(len(term) + 1):
-        head, tail = term[:cut], term[cut:]
-        edits.add(head + tail[1:2] + tail[:1] + tail[2:])
-        edits.update(head + letter + rest for letter in letters for rest in (tail, tail[1:]))
-    return edits - {term}
+        cursor.execute(SIMILAR, {"term": term, "start": term[:2], "end": term[3:][::-1][:4]})
+        similar = [text for (text,) in cursor.fetchall()]
+    # One wrong letter is always close enough.
+    return get_close_matches(term, similar, n=MAX_MEANINGS, cutoff=min(0.8, 1 - 1 / len(term)))

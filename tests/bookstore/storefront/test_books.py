@@ -10,7 +10,7 @@ from tests.support.shop import make_book, place_order
 
 
 def titles(page):
-    return [book.title for book in page.context["found"]]
+    return re.findall('class="title"><a [^>]+>(.*?)</a>', page.text)
 
 
 def path_of(book):
@@ -42,6 +42,21 @@ def test_the_next_page_keeps_the_search(shopper):
     assert len(titles(second)) == 2 and "Page 2 of 2" in second.text
 
 
+def test_the_order_and_the_filter_are_kept_from_page_to_page(shopper):
+    for number in range(27):
+        make_book(title=f"Saga {number}", price=100 + number, stock=number, categories=["Sagas"])
+    for which in ("", "q=saga&", "category=Sagas&"):
+        first = shopper.get(f"/?{which}sort=-price&in_stock=1")
+        assert titles(follow(shopper, first, "Next")) == ["Saga 2", "Saga 1"]
+    assert titles(follow(shopper, first, "All books"))[0] == "Saga 26"
+
+
+def test_a_filter_that_leaves_nothing_can_be_taken_off(shopper):
+    make_book(stock=0)
+    html = shopper.get("/?in_stock=1").text
+    assert "None of these is in stock" in html and 'name="in_stock" value="1" checked' in html
+
+
 def test_an_empty_shop_and_a_fruitless_search_say_what_to_do(shopper):
     assert "still filling the shelves" in shopper.get("/").text
     assert "Try fewer words" in shopper.get("/?q=nothing").text
@@ -50,7 +65,7 @@ def test_an_empty_shop_and_a_fruitless_search_say_what_to_do(shopper):
 @pytest.mark.parametrize("value", ["%00", "%ED%A0%80", "-1", "9" * 5000, "%27%22%25%5C"])
 def test_no_query_string_breaks_a_list(shopper, value):
     make_book(authors="Jane Austen")
-    for path in ("/?q=", "/?author=", "/?category=", "/?page=", "/authors/?initial="):
+    for path in ("/?q=", "/?author=", "/?category=", "/?page=", "/?sort=", "/authors/?initial="):
         assert shopper.get(path + value).status_code == 200
 
 
@@ -94,10 +109,11 @@ def test_a_link_outlives_a_change_of_title_but_not_the_books_withdrawal(shopper)
 
 def test_an_uploaded_cover_replaces_the_generated_one_and_is_cached_for_good(shopper):
     book = make_book(cover_version="abc")
-    Cover.objects.create(book=book, image=b"picture", content_type="image/webp")
-    cover = shopper.get(re.search('<img src="([^"]+)"', shopper.get("/").text)[1])
-    assert (cover.content, cover["Content-Type"]) == (b"picture", "image/webp")
-    assert "immutable" in cover["Cache-Control"]
+    Cover.objects.create(book=book, image=b"large", small=b"small", small_of="abc")
+    for path, size in (("/", b"small"), (path_of(book), b"large")):
+        cover = shopper.get(re.search('<img src="([^"]+)"', shopper.get(path).text)[1])
+        assert (cover.content, cover["Content-Type"]) == (size, "image/webp")
+        assert "immutable" in cover["Cache-Control"]
 
 
 def test_robots_txt_leads_to_a_sitemap_of_the_listed_books(shopper):
@@ -127,7 +143,7 @@ def test_no_pages_query_count_grows_with_its_rows(shopper):
         for book in books:
             shopper.add(book)
         order = place_order(lines=[{"sku": book.sku, "quantity": 1} for book in books])
-        lists = ("/", "/?q=saga", "/authors/", "/categories/", "/sitemap-books.xml")
+        lists = ("/", "/books/", "/?q=saga", "/authors/", "/categories/", "/sitemap-books.xml")
         for path in (*lists, path_of(books[0]), "/cart/", "/checkout/", order.page_url):
             with CaptureQueriesContext(connection) as queries:
                 assert shopper.get(path).status_code == 200

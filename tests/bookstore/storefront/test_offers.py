@@ -94,7 +94,7 @@ def test_lists_show_an_edition_once_with_what_can_be_had(shopper, path):
     for price in (500, 400):
         make_book(**emma, price=price, condition="good")
     html = shopper.get(path).text
-    assert html.count('<h2 class="title">') == 1 and "€4.00" in html and "Used" in html
+    assert html.count('class="title"') == 1 and "€4.00" in html and "Used" in html
     assert "Sold out" not in html and "€5.00" not in html
     assert shopper.get("/api/books" + path[1:]).json()["count"] == 3
 

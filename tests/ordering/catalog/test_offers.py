@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from ordering.catalog import browse, categories, stock
-from ordering.catalog.models import Book, current_price
 from tests.support.catalog import load
 from tests.support.shop import make_book
 
@@ -35,7 +34,8 @@ def listed(books):
 def test_pages_queries_and_checkout_agree_on_the_price(sale_price, first, last, costs):
     book = make_book(price=1000, sale_price=sale_price, sale_from=day(first), sale_until=day(last))
     assert book.current_price == costs
-    assert Book.objects.values_list(current_price(), flat=True).get() == costs
+    cheaper, dearer = make_book(price=costs - 1), make_book(price=costs + 1)
+    assert list(browse.browse(sort=browse.Sort.CHEAPEST)) == [cheaper, book, dearer]
     assert stock.reserve({book.sku: 1})[0].price == costs
 
 

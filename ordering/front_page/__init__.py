@@ -1,0 +1,1 @@
+"""What the owner puts on the shop's front page."""
