@@ -20,8 +20,8 @@ LATEST_ORDERS = 500
 CANDIDATES = 60
 
 PICKED = """
-SELECT edition FROM front_page_shelf_books pick JOIN catalog_book book ON book.id = book_id
-WHERE shelf_id = %s ORDER BY pick.id
+SELECT edition FROM front_page_shelf_books JOIN catalog_book book ON book.id = book_id
+WHERE shelf_id = %s ORDER BY sort_title
 """
 BEST_SELLERS = f"""
 SELECT edition FROM (

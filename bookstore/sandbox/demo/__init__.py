@@ -103,7 +103,6 @@ def _dress_front_page(books: dict[str, Book]) -> None:
     page.set_logo((files(__name__) / "logo.webp").read_bytes())
     page.save()
     picks = page.shelves.create(title={"en": "Our picks", "tr": "Sizin için seçtiklerimiz"})
-    for title in PICKS:
-        picks.books.add(books[title])
-    turkish = {"en": "Turkish classics", "tr": "Türk klasikleri"}
-    page.shelves.create(title=turkish, category="Türk edebiyatı", position=2)
+    picks.books.set(books[title] for title in PICKS)
+    for_children = {"en": "For children", "tr": "Çocuklar için"}
+    page.shelves.create(title=for_children, category="Children", position=2)
