@@ -2,10 +2,13 @@
 
 import itertools
 import random
+import string
 import threading
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import httpx
 
@@ -23,6 +26,8 @@ from bookstore.sandbox.bench.measuring import (
 from bookstore.sandbox.bench.shop import buy, settle
 from bookstore.sandbox.stack import Stack
 from bookstore.sandbox.waiting import wait_until
+from ordering.catalog.browse.lists import PER_PAGE, Sort
+from ordering.catalog.models import Book
 
 
 def run(scale: int) -> None:
@@ -80,17 +85,36 @@ def _pages(stack: Stack, books: list[Row]) -> None:
     }
     with stack.web.client() as client:
 
-        def time_each(what: str, path: str, name: str, values: list[str]) -> None:
+        def time_each(what: str, path: str, name: str, values: Iterable[Any]) -> None:
             time_gets(what, client, [httpx.URL(path, params={name: value}) for value in values])
 
+        settle()
         client.get("/")
         for kind, texts in searches.items():
             time_each(f"search API, {kind}", "/api/books", "q", texts)
         time_each("search page, all of those", "/", "q", [*itertools.chain(*searches.values())])
-        time_gets("book list", client, ["/"] * 20)
-        time_each("a category", "/", "category", [book.category for book in some])
-        time_each("an author", "/", "author", authors)
-        time_gets("index of authors", client, ["/authors/"] * 10)
+        time_gets("front page", client, ["/"] * 40)
+        lists = {
+            "book list": [{}] * 60,
+            "a category": [{"category": book.category} for book in some],
+            "an author": [{"author": author} for author in authors],
+            "a search": [{"q": word} for word in searches["one word"]],
+        }
+        for what, each in lists.items():
+            for sort in Sort.values:
+                # A number past the end gives the last page.
+                pages = [int((len(books) / PER_PAGE) ** dice.random()) for _ in each]
+                urls = [
+                    httpx.URL("/", params={**one, "sort": sort, "in_stock": n % 2, "page": page})
+                    for n, (one, page) in enumerate(zip(each, pages, strict=True))
+                ]
+                time_gets(f"{what}, sort={sort}, any page and filter", client, urls)
+        time_each("index of authors", "/authors/", "page", range(1, 200, 5))
+        time_each("index of authors, one letter", "/authors/", "initial", string.ascii_uppercase)
+        time_gets("index of categories", client, ["/categories/"] * 20)
+        time_each("sitemap", "/sitemap-books.xml", "p", range(1, len(books) // 1000 + 1))
+        shown = Book.objects.filter(isbn__in=[book.isbn for book in some])
+        time_gets("book page", client, [f"/books/{book.pk}/{book.slug}/" for book in shown])
 
 
 def _reprice_while_selling(stack: Stack, books: list[Row]) -> None:

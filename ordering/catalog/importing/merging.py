@@ -7,7 +7,9 @@ from typing import IO
 
 from django.db import connection, transaction
 
+import outbox
 from ordering.catalog import editions, old_links
+from ordering.catalog.browse.storing import StoreLists
 from ordering.catalog.covers.links import request_covers
 from ordering.catalog.models import Book
 from ordering.catalog.search.indexing import SEARCHED, index_book, index_books
@@ -156,6 +158,7 @@ def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None =
         editions.choose_leads()
         cursor.execute("DROP TABLE staged, added")
         if rows > LARGE:
+            outbox.publish(StoreLists())
             transaction.on_commit(_vacuum, robust=True)
     return int(rows - applied)
 

@@ -6,8 +6,11 @@ from django.utils import timezone
 
 from ordering.catalog import browse, stock
 from ordering.catalog.browse import Sort, stored
+from ordering.catalog.importing import merging
 from ordering.catalog.models import Book, StoredList
 from ordering.catalog.tasks import store_lists
+from outbox import testing
+from tests.support.catalog import load
 from tests.support.shop import make_book
 
 LISTS = ({}, {"category": "Fiction"}, {"author": "ann smith"}, {"query": "smith"})
@@ -71,4 +74,12 @@ def test_lists_that_no_worker_renews_are_given_up():
     make_book(sku="H", title="H")
     assert "H" not in skus()
     StoredList.objects.update(made_at=timezone.now() - timedelta(hours=1))
+    assert "H" in skus()
+
+
+def test_a_large_import_has_the_lists_renewed(monkeypatch):
+    monkeypatch.setattr(merging, "LARGE", 0)
+    store_lists()
+    load("sku,title\nH,H")
+    testing.deliver()
     assert "H" in skus()
