@@ -126,7 +126,7 @@ class FrontPageAdmin(admin.ModelAdmin):
         url = reverse("storefront:logo", args=[page.logo_version])
         return format_html('<img src="{}" alt="" height="56">', url)
 
-    def view_on_site(self, page: FrontPage) -> str:  # type: ignore[override]
+    def view_on_site(self, page: FrontPage) -> str:
         return reverse("storefront:books")
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -94,7 +94,7 @@ def _pages(stack: Stack, books: list[Row]) -> None:
             time_each(f"search API, {kind}", "/api/books", "q", texts)
         time_each("search page, all of those", "/", "q", [*itertools.chain(*searches.values())])
         time_gets("front page", client, ["/"] * 40)
-        lists = {
+        lists: dict[str, list[dict[str, str]]] = {
             "book list": [{}] * 60,
             "a category": [{"category": book.category} for book in some],
             "an author": [{"author": author} for author in authors],

@@ -67,6 +67,8 @@ def _read(item: str) -> tuple[str, int]:
 
 def _store(index: str, entries: str, initials: list[str]) -> list[str]:
     with connection.cursor() as cursor:
-        parameters = {"index": index, "initials": initials, "initial": "", "long": stored.LONG}
-        cursor.execute(STORE.format(entries=entries), parameters)
+        cursor.execute(
+            STORE.format(entries=entries),
+            {"index": index, "initials": initials, "initial": "", "long": stored.LONG},
+        )
         return [key for (key,) in cursor.fetchall()]

@@ -98,6 +98,7 @@ def browse(
 
     Without `sort`, matches come best first and others by title.
     """
+    found: Sequence[int]
     if query:
         found = ids_of(list(matches(query).values()), sort=sort, in_stock=in_stock)
     else:
