@@ -22,6 +22,7 @@ MENU = (
     (_("Books"), "admin:catalog_book_changelist", "catalog.view_book"),
     (_("Import"), "admin:catalog_import_changelist", "catalog.add_import"),
     (_("Sales"), "admin:sales", "backoffice.see_sales"),
+    (_("Front page"), "admin:front_page_frontpage_changelist", "front_page.change_frontpage"),
     (_("Settings"), "admin:shop_shop_changelist", "shop.change_shop"),
     (_("Background work"), "admin:outbox_subscription_changelist", "outbox.view_subscription"),
     (_("More"), "admin:more", "auth.view_user"),
@@ -120,7 +121,7 @@ class BackofficeSite(admin.AdminSite):
         return page(request, "attention", _("Needs attention"), todo_items=todo_items(request))
 
     def more(self, request: HttpRequest) -> HttpResponse:
-        in_menu = {"catalog", "orders", "shop"}
+        in_menu = {"catalog", "front_page", "orders", "shop"}
         apps = [app for app in self.get_app_list(request) if app["app_label"] not in in_menu]
         return page(request, "more", _("More"), app_list=apps)
 
