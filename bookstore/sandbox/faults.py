@@ -47,11 +47,11 @@ def frozen(*processes: Process) -> Iterator[None]:
 
 @contextmanager
 def with_setting(postgres: Postgres, name: str, value: str) -> Iterator[None]:
-    with postgres.connect() as server:
-        postgres.configure(**{name: value})
-        try:
-            yield
-        finally:
+    postgres.configure(**{name: value})
+    try:
+        yield
+    finally:
+        with postgres.connect() as server:
             server.execute(f"ALTER SYSTEM RESET {name}")
             server.execute("SELECT pg_reload_conf()")
 

@@ -82,6 +82,9 @@ def outage() -> Problem | None:
 def lost(error: Exception) -> Problem:
     logger.warning("The health check could not read PostgreSQL: %s", error)
     connection.close()
+    # With target_session_attrs, libpq hangs up on a read-only server itself, and gives no SQLSTATE.
+    if "session is read-only" in str(error):
+        return READ_ONLY
     return FULL if sqlstate(error) == DISK_FULL else DOWN
 
 

@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -136,6 +137,16 @@ def test_a_read_only_database_is_named_and_nothing_else_is_blamed():
     finally:
         sql.execute("BEGIN READ WRITE; ALTER DATABASE test_postgres RESET ALL; COMMIT")
     assert list(problems()) == ["beat"]  # It has left the read-only session.
+
+
+def test_it_is_named_too_when_the_connection_asks_for_a_server_that_can_write():
+    refused = {
+        "target_session_attrs": "read-write",
+        "options": "-c default_transaction_read_only=on",
+    }
+    connection.close()
+    with patch.dict(connection.settings_dict["OPTIONS"], refused):
+        assert [problem.summary for problem in problems().values()] == ["PostgreSQL is read-only."]
 
 
 def test_a_limit_on_temporary_files_is_no_full_disk():
