@@ -1,6 +1,8 @@
 """Loading a catalogue from a file.
 
 files      bytes -> a table of cells
+onix       a publisher's XML -> the same
+opening    which of those a file is
 names      what booksellers and other programs call their columns
 columns    which column holds what
 reading    a row of cells -> one book's values, or the reason why not

@@ -33,6 +33,7 @@ NOTES = {
         "New books without a number of copies, sold out until you set one: %(count)s."
     ),
     "covers": gettext_lazy("Links to covers, which are fetched after the import: %(count)s."),
+    "deleted": gettext_lazy("Deletions of books that you do not have: %(count)s."),
     "namesake": gettext_lazy(
         "New books with the title of one that you have, and no ISBN to tell them apart: %(count)s."
     ),
@@ -104,13 +105,14 @@ class Comparison:
                     free = [book for book in alike if book["id"] not in self.matched]
                     book = matching.likeliest(values, free)
                 if not book and "title" not in values:
+                    if "discontinued" in values:
+                        self.noticed["deleted"] += 1
+                        continue
                     raise BadRow(_("it has no title, and is not in the catalogue yet"))
             except BadRow as reason:
                 self._reject(row, reason)
                 continue
-            if values.get("price") == 0 and (not book or book["price"] != 0):
-                del values["price"]
-                values["remarks"].append(_("a price of 0 is left out: the book is not given away"))
+            _spare(values, book)
             if book:
                 self.matched.add(book["id"])
                 self._change(row, values, book)
@@ -207,6 +209,18 @@ class Comparison:
             for value in map(values.get, STAGED)
         ]
         self.into.write(",".join(cells) + "\n")
+
+
+def _spare(values: Values, book: Values | None) -> None:
+    """A file neither gives a book away, nor takes the copies that the shop still has off sale."""
+    if values.get("price") == 0 and (not book or book["price"] != 0):
+        del values["price"]
+        values["remarks"].append(_("a price of 0 is left out: the book is not given away"))
+    if "discontinued" in values:
+        if book and book["stock"]:
+            values["remarks"].append(_("no more will come, but your copies stay on sale"))
+        else:
+            values["listed"] = False
 
 
 def _batches(rows: Iterator[tuple[Row, Values]]) -> Iterator[list[tuple[Row, Values]]]:

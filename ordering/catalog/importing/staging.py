@@ -18,9 +18,9 @@ from ordering.catalog.importing.columns import Columns
 from ordering.catalog.importing.comparing import Comparison, Progress
 from ordering.catalog.importing.counts import Counts, Shelves
 from ordering.catalog.importing.errors import BadFile
-from ordering.catalog.importing.files import open_table
 from ordering.catalog.importing.files.tables import NUMBER, Table
 from ordering.catalog.importing.files.workbooks import SheetNeeded
+from ordering.catalog.importing.opening import open_table
 from ordering.catalog.importing.reading.rows import RowReader
 from ordering.catalog.importing.report import Column, Options, Report
 from ordering.catalog.importing.text import one_line, short
@@ -50,9 +50,8 @@ def stage(
         try:
             table = open_table(file, options)
             cleanup.enter_context(table.file)
-            reader = RowReader(
-                table, _columns(table, options, remembered, report), options.decimal_mark
-            )
+            columns = _columns(table, options, remembered, report)
+            reader = RowReader(table, columns, table.decimal_mark or options.decimal_mark)
             report.decimal_mark = reader.amounts.mark
             if not reader.count:
                 raise BadFile(_("The file has column names but no books below them."))
@@ -89,6 +88,7 @@ def _columns(
         for at, name in enumerate(header)
     ]
     report.sheets, report.format = table.sheets, table.format
+    report.notes += table.notes
     if not table.header.line:
         report.format += _(", without column names")
     elif table.header.line > 1:

@@ -8,6 +8,8 @@ from html.parser import HTMLParser
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 TAG = re.compile(r"</(?:p|div|span|b|i|em|strong|a|ul|ol|li|h\d)>|<(?:br|p)\s*/?>", re.I)
 ENTITY = re.compile(r"&(?:\w{2,8}|#\w{1,7});")
+# Windows-1252's quotes and dashes, in text that was taken for ISO 8859-1.
+WINDOWS_SIGNS = re.compile("[\x80-\x9f]")
 BREAKS = {"br": "\n", "li": "\n", "tr": "\n", "td": " "} | dict.fromkeys(
     ("p", "div", "ul", "ol", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"), "\n\n"
 )
@@ -31,6 +33,12 @@ def paragraphs(text: str) -> str:
 
 def without_entities(text: str) -> str:
     return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def with_windows_signs(text: str) -> str:
+    return WINDOWS_SIGNS.sub(
+        lambda sign: sign[0].encode("latin-1").decode("cp1252", "ignore"), text
+    )
 
 
 def without_html(text: str) -> str:

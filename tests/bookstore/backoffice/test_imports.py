@@ -3,8 +3,9 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ordering.catalog.importing import jobs
+from ordering.catalog.importing.onix.table import COLUMNS
 from ordering.catalog.models import Import
-from tests.support.catalog import shelf, workbook
+from tests.support.catalog import SAMPLES, shelf, workbook
 
 
 def upload(owner, data):
@@ -34,3 +35,11 @@ def test_corrections_outlast_the_choice_of_a_sheet_and_serve_the_next_file(owner
     assert "as you set them for an earlier file" in owner.get(page).text
     submit(owner, page, confirm="")
     assert shelf("title", "price") == [("Walden", 200), ("Sanditon", 300)]
+
+
+def test_an_onix_file_is_imported_without_what_the_owner_leaves_out(owner):
+    page = upload(owner, (SAMPLES / "onix-3.xml").read_bytes())
+    assert "The Salt Road" in owner.get(page).text
+    submit(owner, page, **{f"column_{COLUMNS.index('category')}": ""})
+    submit(owner, page, confirm="")
+    assert shelf("price", "categories") == [(1250, [])]

@@ -33,9 +33,9 @@ REJECTED_SHOWN = 2000
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label=_("Your spreadsheet"),
-        help_text=_("xlsx, xls, ods, CSV or TSV, up to 100 MB and 500,000 rows."),
-        widget=forms.FileInput({"accept": ".xlsx,.xls,.ods,.csv,.tsv,.txt"}),
+        label=_("Your spreadsheet or ONIX file"),
+        help_text=_("xlsx, xls, ods, CSV, TSV or ONIX, up to 100 MB and 500,000 rows."),
+        widget=forms.FileInput({"accept": ".xlsx,.xls,.ods,.csv,.tsv,.txt,.xml,.onix,.onx"}),
     )
 
     def clean_file(self) -> Any:

@@ -1,4 +1,4 @@
-"""A header and rows of text. Whatever kind of file they came from, they are kept as CSV."""
+"""A header and rows of text, kept in a file as CSV."""
 
 import csv
 import io
@@ -38,6 +38,8 @@ class Table:
     converted: bool = True  # from another kind of file, so that its lines mean nothing
     header: Row = Row(0, 0, [])  # of a file without one: number 0, and empty names
     sheets: tuple[str, ...] = ()
+    decimal_mark: str = ""  # if the kind of file settles it
+    notes: tuple[str, ...] = ()  # for the report
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header that are not empty."""
@@ -45,11 +47,7 @@ class Table:
         for row in self.all_rows():
             filled = row.fault or any(map(str.strip, row.cells))
             count += bool(filled)
-            if count > MAX_ROWS + HEADER_WITHIN or row.number > SHEET_ROWS:
-                raise BadFile(
-                    _("The file has more than %(rows)s rows. Split it and import each part."),
-                    rows=f"{MAX_ROWS:,}",
-                )
+            check_rows(row.number if row.number > SHEET_ROWS else count)
             if filled and row.number > self.header.number and row.cells != self.header.cells:
                 yield row
 
@@ -117,11 +115,20 @@ def _is_data(row: Row) -> bool:
     return likeness(row.cells) < 2 and any(NUMBER.fullmatch(cell[:40]) for cell in row.cells)
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS + HEADER_WITHIN:
+        raise BadFile(
+            _("The file has more than %(rows)s rows. Split it and import each part."),
+            rows=f"{MAX_ROWS:,}",
+        )
+
+
+def check_size(size: int, limit: int | None = None) -> None:
+    limit = limit or MAX_BYTES
+    if size > limit:
         raise BadFile(
             _("The file is larger than %(size)s MB. Split it and import each part."),
-            size=MAX_BYTES // 2**20,
+            size=limit // 2**20,
         )
 
 

@@ -22,7 +22,8 @@ NO = {"no", "n", "false", "0", "hayir", "h", "yanlis", "yok"}
 STATUSES = _meanings(
     shown="active, published, publish, visible, catalog, search, aktif, yayında, satışta, görünür",
     hidden="draft, archived, unlisted, hidden, private, pending, inactive, unavailable, pasif, "
-    "taslak, gizli, arşiv, arşivlendi, satış dışı",
+    "withdrawn, taslak, gizli, arşiv, arşivlendi, satış dışı",
+    discontinued="out of print, discontinued, deleted, baskısı yok",
 )
 # Those that begin with "used" or "ikinci el" are looked up without that.
 CONDITIONS = _meanings(
@@ -93,7 +94,7 @@ def yes_or_no(text: str) -> bool:
     text = re.sub(r"[.,]0+$", "", text)
     word = fold(text)
     # WooCommerce has -1 for a draft, and 2 for one that awaits review.
-    if text in ("-1", "2") or word in NO or STATUSES.get(word) == "hidden":
+    if text in ("-1", "2") or word in NO or STATUSES.get(word, "shown") != "shown":
         return False
     if word in YES or word in STATUSES:
         return True

@@ -22,7 +22,8 @@ from ordering.catalog.search.words import fold
 from ordering.catalog.spreadsheet import unprotect
 
 # By field. Besides, "code" stands in for a missing "sku", "work" is shared by copies of a book
-# without an ISBN, and "remarks" lists what was not taken just as it stood.
+# without an ISBN, "discontinued" says that no more copies will come, and "remarks" lists what was
+# not taken just as it stood.
 Values = dict[str, Any]
 
 NOTHING = {"n/a", "#n/a", "n.a.", "na", "null", "none", "nan", "-", "--", "\u2013", "\u2014", "?"}
@@ -204,7 +205,10 @@ class RowReader:
         if "hidden" in values:
             values["listed"] = values.get("listed", True) and not values["hidden"]
         if "status" in texts:
-            if status := cells.STATUSES.get(fold(texts["status"])):
+            status = cells.STATUSES.get(fold(texts["status"]))
+            if status == "discontinued":
+                values["discontinued"] = True
+            elif status:
                 values["listed"] = values.get("listed", True) and status == "shown"
             elif condition := cells.condition(texts["status"]):
                 values.setdefault("condition", condition)

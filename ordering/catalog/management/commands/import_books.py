@@ -1,5 +1,5 @@
-import io
 import sys
+import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
 from typing import IO, Any
@@ -7,9 +7,9 @@ from typing import IO, Any
 from django.core.management.base import BaseCommand, CommandError
 
 from ordering.catalog.importing.files.delimited import ENCODINGS
-from ordering.catalog.importing.files.tables import MAX_BYTES
 from ordering.catalog.importing.merging import merge
 from ordering.catalog.importing.names import FIELDS
+from ordering.catalog.importing.onix.table import MAX_BYTES
 from ordering.catalog.importing.reading.numbers import MARKS
 from ordering.catalog.importing.report import Options, Report
 from ordering.catalog.importing.staging import scratch_file, stage
@@ -17,7 +17,7 @@ from ordering.catalog.importing.text import one_line
 
 
 class Command(BaseCommand):
-    help = "Loads books from a CSV file or a workbook. Exits with 1 if any row was rejected."
+    help = "Loads books from a CSV file, a workbook or ONIX. Exits with 1 if any row was rejected."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -98,7 +98,10 @@ def _opened(path: Path) -> IO[bytes]:
     if file.seekable():
         return file
     with file:  # a pipe, such as /dev/stdin
-        return io.BytesIO(file.read(MAX_BYTES + 1))
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        while copy.tell() <= MAX_BYTES and copy.write(file.read(1024 * 1024)):
+            pass
+        return copy
 
 
 def correction(text: str) -> tuple[int, str]:
