@@ -9,6 +9,9 @@ DECORATION = re.compile(
     r"^\W*isbn(?:[- ]?1[03](?=[\s:]))?|[.,]00?$|[\s=\"'\u2018\u2019\[\]():.,\-\u2010-\u2015]", re.I
 )
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d\d", re.I)
+ROUNDED_IN_FULL = re.compile(r"97[89]\d{4}0{6}")
+TEN_DIGITS = re.compile(r"[0-9]{6,9}[0-9X]")
+THIRTEEN_DIGITS = re.compile(r"97[89][0-9]{10}")
 WHOLE_WITH_EXPONENT = re.compile(r"(\d)[.,](\d{12})e\+?12", re.I)  # all 13 digits are there
 
 
@@ -19,7 +22,7 @@ class NotAnIsbn(ValueError):
 def parse(text: str) -> str:
     """The ISBN-13 that the text stands for."""
     digits, quoted = compact(text), {"text": text[:40]}
-    if is_rounded(text) or re.fullmatch(r"97[89]\d{4}0{6}", digits):
+    if is_rounded(text) or ROUNDED_IN_FULL.fullmatch(digits):
         # Filling in the lost digits gives a valid ISBN of another book one time in ten.
         raise NotAnIsbn(
             _(
@@ -28,9 +31,9 @@ def parse(text: str) -> str:
             )
             % quoted
         )
-    if re.fullmatch(r"[0-9]{6,9}[0-9X]", digits):
+    if TEN_DIGITS.fullmatch(digits):
         digits = digits.zfill(10)  # a spreadsheet drops leading zeros
-    elif not re.fullmatch(r"97[89][0-9]{10}", digits):
+    elif not THIRTEEN_DIGITS.fullmatch(digits):
         raise NotAnIsbn(_("“%(text)s” is not an ISBN, which has 10 or 13 digits") % quoted)
     if not (_checks_out(digits) if len(digits) == 13 else isbn.is_valid(digits)):
         raise NotAnIsbn(
@@ -41,7 +44,8 @@ def parse(text: str) -> str:
 
 def _checks_out(digits: str) -> bool:
     """stdnum's own check would take a twentieth of a large import's time."""
-    return (sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10 == 0
+    codes = digits.encode()
+    return (sum(codes) + 2 * sum(codes[1::2]) - 25 * ord("0")) % 10 == 0
 
 
 def find(text: str) -> str | None:

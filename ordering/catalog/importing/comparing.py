@@ -24,7 +24,7 @@ from ordering.catalog.models import Book, Condition, sort_title
 from ordering.catalog.search.indexing import SEARCHED, search_terms
 from ordering.shop.money import to_decimal
 
-BATCH = 2000
+BATCH = 500  # rows; many more would live long enough to keep the garbage collector busy
 NOTES = {
     "no price": gettext_lazy(
         "New books without a price, which are shown but cannot be bought: %(count)s."
@@ -63,7 +63,7 @@ class Comparison:
         waiting: set[int] = set()
         for done, batch in enumerate(_batches(self._read(table, self._reject))):
             waiting.update(self._take(batch, last=False))
-            if progress:
+            if progress and done % 4 == 0:
                 progress(done * BATCH + len(batch), self.reader.count)
         if waiting:
             again = self._read(table, lambda row, reason: None)

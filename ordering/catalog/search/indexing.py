@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from django.db import connection
@@ -9,7 +10,8 @@ from django.db import connection
 from ordering.catalog.search.words import fold, spell_signs, split_authors, words
 
 SEARCHED = ("sku", "isbn", "title", "authors", "publisher")
-HYPHENATED = re.compile(r"\b\w+(?:[-.\u2010\u2011]\w+)+")
+JOINER = re.compile(r"[-.\u2010\u2011]")
+HYPHENATED = re.compile(rf"\b\w+(?:{JOINER.pattern}\w+)+")
 
 # SQL, since the ORM would have to load and send back every row of a large import.
 INDEX = """
@@ -33,26 +35,39 @@ SELECT %(id)s AS id, %(words)s::tsvector AS words,
 
 def search_terms(book: Mapping[str, Any]) -> dict[str, str]:
     """What a book with these `SEARCHED` fields is found by, as text that a CSV file can carry."""
-    names = {fold(name)[:200]: name for name in split_authors(book.get("authors", ""))}
-    text = " ".join(book.get(field, "") for field in SEARCHED)
-    found_by = [*words(text), *_other_spellings(book.get("title", ""), list(names))]
+    title = book.get("title", "")
+    codes = f"{book.get('sku', '')} {book.get('isbn', '')}"
+    by_authors, names, keys = _author_terms(book.get("authors", ""))
+    found_by = [*words(codes), *words(title), *_other_spellings(title)]
     return {
-        "words": " ".join(found_by) or " ",  # COPY would read an empty text as NULL
-        "author_names": "\n".join(name.replace("\n", " ") for name in names.values()),
-        "author_keys": "\n".join(names),
+        "words": " ".join([*found_by, by_authors, _publisher_terms(book.get("publisher", ""))]),
+        "author_names": names,
+        "author_keys": keys,
     }
 
 
-def _other_spellings(title: str, authors: list[str]) -> Iterator[str]:
-    """Spider-Man is also "spiderman", and Jane Austen has an initial."""
-    for compound in HYPHENATED.findall(title):
+@lru_cache(maxsize=4096)  # in an import, the same authors and publishers come again and again
+def _author_terms(authors: str) -> tuple[str, str, str]:
+    """Their words and initials, their names, and those names folded."""
+    names = {fold(name): name.replace("\n", " ") for name in split_authors(authors)}
+    found_by = list(names)
+    for name in names:
+        initials = "".join([word[0] for word in name.split()])
+        # Those of the given names stand together, before the surname or after it.
+        found_by += (*initials, initials[:-1][:60], initials[1:][:60])
+    keys = [name[:200] for name in names]
+    return " ".join(found_by), "\n".join(names.values()), "\n".join(keys)
+
+
+_publisher_terms = lru_cache(maxsize=1024)(fold)
+
+
+def _other_spellings(title: str) -> Iterator[str]:
+    """Spider-Man is also "spiderman"."""
+    for compound in HYPHENATED.findall(title) if JOINER.search(title) else ():
         yield "".join(words(compound))[:60]
     if (spelt := spell_signs(title)) != title:
         yield from words(spelt)
-    for name in authors:
-        initials = "".join(word[0] for word in name.split())
-        # Those of the given names stand together, before the surname or after it.
-        yield from (*initials, initials[:-1], initials[1:])
 
 
 def index_book(book_id: int, book: Mapping[str, Any]) -> None:

@@ -8,7 +8,8 @@ PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ"
 # The accents of Latin, Greek and Cyrillic, and the vowel marks of Hebrew and Arabic.
 MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670"
 MARKS_AND_APOSTROPHES = re.compile(f"[{MARKS}\u00ad'\u2018\u2019\u02bc]")
-WORD = re.compile(r"[^\W_]{1,60}")
+MAX_WORD = 60
+WORD = re.compile(rf"[^\W_]{{1,{MAX_WORD}}}")
 SIGNS = {"++": "plusplus", "#": "sharp"}
 SIGN = re.compile(r"(?<=[A-Za-z])(?:\+\+|#)")
 BETWEEN_AUTHORS = re.compile(r"\s*[;|/]\s*|\s+(?:&|and|ve)\s+")
@@ -19,7 +20,10 @@ def words(text: str) -> list[str]:
         text = unicodedata.normalize("NFKD", text).casefold()
         for letter, plain in PLAIN.items():
             text = text.replace(letter, plain)
-    return WORD.findall(MARKS_AND_APOSTROPHES.sub("", text.lower()))
+    text = MARKS_AND_APOSTROPHES.sub("", text.lower())
+    if len(text) <= MAX_WORD and text.replace(" ", "").isalnum():  # as most names and titles are
+        return text.split()
+    return WORD.findall(text)
 
 
 def fold(text: str) -> str:

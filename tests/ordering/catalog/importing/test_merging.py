@@ -113,7 +113,7 @@ def test_a_failure_in_the_last_step_leaves_no_half_imported_catalog(monkeypatch)
 
 
 def test_queries_do_not_grow_with_the_rows(django_assert_max_num_queries):
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(35):
         load("sku,title\n" + "".join(f"S{n},Book {n}\n" for n in range(1500)))
     assert Book.objects.count() == 1500
 
