@@ -15,6 +15,33 @@ ONSETS = [*"bcçdfgğhjklmnprsştvyz", "th", "st", "br", "gr", "ch", "pl", ""]
 VOWELS = [*"aaeeiioouıöüé", "ai", "ou"]
 CODAS = [*"nrlstmk", "", "", "", "", "nd", "ng"]
 
+ONIX_AUTHOR = (
+    "<Contributor><ContributorRole>A01</ContributorRole><PersonName>{}</PersonName></Contributor>"
+)
+# The price names no currency, so that it suits any shop.
+ONIX_PRODUCT = """<Product>
+<RecordReference>{isbn}</RecordReference><NotificationType>03</NotificationType>
+<ProductIdentifier><ProductIDType>15</ProductIDType><IDValue>{isbn}</IDValue></ProductIdentifier>
+<DescriptiveDetail><ProductComposition>00</ProductComposition><ProductForm>BC</ProductForm>
+  <TitleDetail><TitleType>01</TitleType><TitleElement><TitleElementLevel>01</TitleElementLevel>
+    <TitleText>{title}</TitleText></TitleElement></TitleDetail>
+  {people}
+  <Subject><SubjectSchemeIdentifier>23</SubjectSchemeIdentifier>
+    <SubjectHeadingText>{category}</SubjectHeadingText></Subject>
+</DescriptiveDetail>
+<CollateralDetail><TextContent><TextType>03</TextType><ContentAudience>00</ContentAudience>
+  <Text textformat="05"><p>{description}</p></Text></TextContent></CollateralDetail>
+<PublishingDetail>
+  <Publisher><PublishingRole>01</PublishingRole><PublisherName>{publisher}</PublisherName></Publisher>
+  <PublishingDate><PublishingDateRole>01</PublishingDateRole><Date dateformat="05">{year}</Date>
+  </PublishingDate>
+</PublishingDetail>
+<ProductSupply><SupplyDetail><ProductAvailability>21</ProductAvailability>
+  <Price><PriceType>02</PriceType><PriceAmount>{price}</PriceAmount></Price>
+</SupplyDetail></ProductSupply>
+</Product>
+"""
+
 
 class Row(NamedTuple):
     isbn: str
@@ -66,7 +93,17 @@ def write(path: Path, books: list[Row]) -> Path:
         for row in rows:
             workbook.worksheets[0].append(row)
         workbook.save(path)
+    elif path.suffix == ".xml":
+        with path.open("w", encoding="utf-8") as file:
+            file.write('<ONIXMessage release="3.0">\n')
+            file.writelines(map(_onix_product, books))
+            file.write("</ONIXMessage>\n")
     else:
         with path.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows(rows)
     return path
+
+
+def _onix_product(book: Row) -> str:
+    people = "".join(ONIX_AUTHOR.format(name) for name in book.authors.split("; "))
+    return ONIX_PRODUCT.format(people=people, **book._asdict())

@@ -43,6 +43,10 @@ def run(scale: int) -> None:
         workbook = write(stack.folder / "books.xlsx", books)
         _time_command(stack, f"import {len(books):,} books, xlsx", "import_books", workbook)
         _empty()
+        for some in (books[: len(books) // 10], books):
+            feed = write(stack.folder / "books.xml", some)
+            _time_command(stack, f"import {len(some):,} books, ONIX", "import_books", feed)
+            _empty()
         _import_in_the_admin(stack, file)
 
 
