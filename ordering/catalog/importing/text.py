@@ -3,10 +3,15 @@
 import html
 import re
 import unicodedata
-from html.parser import HTMLParser
 
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 TAG = re.compile(r"</(?:p|div|span|b|i|em|strong|a|ul|ol|li|h\d)>|<(?:br|p)\s*/?>", re.I)
+# Not `html.parser`, which takes minutes over one cell of tags that are never closed.
+MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(?P<code>script|style)\b.*?(?:</(?P=code)>|\Z)|<[!?][^<>]*+>"
+    r"""|<(?P<end>/)?(?P<tag>[a-z][^\s/<>]*+)(?>(?:="[^"<]*"|[^<>])*)>""",
+    re.I | re.S,
+)
 ENTITY = re.compile(r"&(?:\w{2,8}|#\w{1,7});")
 # Windows-1252's quotes and dashes, in text that was taken for ISO 8859-1.
 WINDOWS_SIGNS = re.compile("[\x80-\x9f]")
@@ -32,7 +37,7 @@ def paragraphs(text: str) -> str:
 
 
 def without_entities(text: str) -> str:
-    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def with_windows_signs(text: str) -> str:
@@ -43,29 +48,11 @@ def with_windows_signs(text: str) -> str:
 
 def without_html(text: str) -> str:
     """Other shop systems keep descriptions as HTML. Text that only has a "<" is left alone."""
-    if not TAG.search(text):
+    if "<" not in text or not TAG.search(text):
         return without_entities(text)
-    parser = _TextOfHtml()
-    parser.feed(text.replace("<![", "<!"))  # the parser fails on some of Word's marked sections
-    parser.close()
-    return "".join(parser.parts)
+    return without_entities(MARKUP.sub(_break_for, text))
 
 
-class _TextOfHtml(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.in_code = False
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.in_code = tag in self.CDATA_CONTENT_ELEMENTS
-        self.parts.append(BREAKS.get(tag, ""))
-
-    def handle_endtag(self, tag: str) -> None:
-        self.in_code = False
-        if BREAKS.get(tag) == "\n\n":
-            self.parts.append("\n\n")
-
-    def handle_data(self, data: str) -> None:
-        if not self.in_code:
-            self.parts.append(data)
+def _break_for(markup: re.Match[str]) -> str:
+    found = BREAKS.get((markup["tag"] or "").lower(), "")
+    return "" if markup["end"] and found != "\n\n" else found

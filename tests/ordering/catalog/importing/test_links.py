@@ -1,32 +1,21 @@
-"""Links to covers and addresses in the old shop, on their way to the merge."""
+"""Links to covers and addresses in the old shop."""
 
 import pytest
-from django.db import connection
 
-from ordering.catalog.importing import merging
 from ordering.catalog.importing.reading.links import wordpress_slug
+from ordering.catalog.models import CoverLink, OldLink
 from tests.support.catalog import load
 
 pytestmark = pytest.mark.django_db
 
 
 def links_of(file):
-    found = {}
-
-    def look(execute, sql, *rest):
-        if sql == merging.ADD:
-            execute(sql, *rest)
-            with connection.connection.cursor() as cursor:
-                query = f"SELECT sku, image_link, old_addresses FROM ({merging.LINKS}) links"
-                cursor.execute(f"{query} JOIN catalog_book ON id = book_id")
-                found.update({sku: tuple(links) for sku, *links in cursor.fetchall()})
-            return None
-        return execute(sql, *rest)
-
-    with connection.execute_wrapper(look):
-        report = load(file)
-    assert not report.overtaken_count
-    return found
+    """The cover's link by SKU, and the SKU by old address."""
+    assert not load(file).overtaken_count
+    return (
+        dict(CoverLink.objects.values_list("book__sku", "url")),
+        dict(OldLink.objects.values_list("address", "book__sku")),
+    )
 
 
 def test_woocommerce_products_keep_their_first_picture_and_their_addresses():
@@ -37,13 +26,15 @@ def test_woocommerce_products_keep_their_first_picture_and_their_addresses():
 10,variation,B2,Işık - Ciltsiz,9,id:8,https://old.example/b2.jpg
 11,simple,C,Emma,9,,emma.jpg
 """
-    expected = {
-        "A": ("https://old.example/w_1,h_2/a.jpg", ["/?p=7", "/product/isik"]),
-        "B1": ("https://old.example/b.jpg", ["/?p=8", "/product/isik-2"]),
-        "B2": ("https://old.example/b2.jpg", ["/?p=8", "/product/isik-2"]),
-        "C": (None, ["/?p=11", "/product/emma"]),
-    }
+    covers = {"A": "w_1,h_2/a.jpg", "B1": "b.jpg", "B2": "b2.jpg"}
+    expected = (
+        {sku: f"https://old.example/{path}" for sku, path in covers.items()},
+        {"/?p=7": "A", "/?p=8": "B1", "/?p=11": "C"}
+        | {"/product/isik": "A", "/product/isik-2": "B1", "/product/emma": "C"},
+    )
     assert links_of(file) == expected
+    for model in (CoverLink, OldLink):
+        model.objects.all().delete()
     assert links_of(file) == expected  # of books that are there already, too
     again = load(file)
     assert (again.unchanged_count, again.linked_count) == (4, 4)
@@ -56,10 +47,10 @@ Emma,Emma,Hardback,A,https://old.example/1.jpg,https://old.example/hard.jpg
 Emma,,Paperback,B,https://old.example/2.jpg,
 Emma,,,,https://old.example/3.jpg,
 """
-    assert links_of(file) == {
-        "A": ("https://old.example/hard.jpg", ["/products/emma"]),
-        "B": ("https://old.example/1.jpg", ["/products/emma"]),
-    }
+    assert links_of(file) == (
+        {"A": "https://old.example/hard.jpg", "B": "https://old.example/1.jpg"},
+        {"/products/emma": "A"},
+    )
 
 
 @pytest.mark.parametrize(

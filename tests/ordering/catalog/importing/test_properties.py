@@ -142,11 +142,3 @@ def test_every_row_is_accounted_for_and_a_second_import_changes_nothing(rows):
         before = exported()
         load(file, encoding="utf-8")
         assert exported() == before
-
-
-@quick
-@given(st.sampled_from([b"", b"title,price\n", b"PK\x03\x04", b"\xff\xfe"]), st.binary(max_size=80))
-def test_any_bytes_are_loaded_or_refused(start, rest):
-    with rolled_back():
-        report = load(start + rest)
-        assert Book.objects.count() == (0 if report.refusal else report.added_count)

@@ -56,6 +56,7 @@ def load_column(name, *cells, **options):
         ("isbn", "4006381333931", ""),
         ("authors", "Ann Other, " * 67 + "Ida B", "Ann Other, " * 67 + "Ida B"),
         ("description", "<p>A &amp; B</p><script>x()</script><p>C<br>D</p>", "A & B\n\nC\nD"),
+        ("description", "<p>A<!-- <p> --><![endif]></p><STYLE>p{}</style>", "A"),
         ("description", "if a<b and c>d", "if a<b and c>d"),
     ],
 )
