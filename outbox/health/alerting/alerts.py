@@ -83,11 +83,12 @@ def _announce(due: list[tuple[Alert, Problem]]) -> None:
             if channel not in alert.told:
                 untold.setdefault(channel, []).append((alert, incident))
     for channel, unsent in untold.items():
-        taken = True
+        # As with one email to several, an address that is refused must not repeat it for the rest.
+        taken = False
         for language, to in channels.by_language(channel).items():
             with translation.override(language):
                 incidents = _reworded([incident for _alert, incident in unsent])
-                taken &= channels.announce(channel, incidents, to)
+                taken |= channels.announce(channel, incidents, to)
             for (alert, _incident), worded in zip(unsent, incidents, strict=True):
                 alert.summaries[language] = worded.summary
         for alert, _incident in unsent:
@@ -107,11 +108,11 @@ def _reworded(incidents: list[Problem]) -> list[Problem]:
 def _clear(ended: list[Alert]) -> None:
     for channel in dict.fromkeys(channel for alert in ended for channel in _owed(alert)):
         unsent = [alert for alert in ended if channel in _owed(alert)]
-        taken = True
+        taken = False
         for language, to in channels.by_language(channel).items():
             with translation.override(language):
                 paragraphs = [_all_clear(alert, channel, language) for alert in unsent]
-                taken &= channels.send(channel, _("Resolved"), paragraphs, to)
+                taken |= channels.send(channel, _("Resolved"), paragraphs, to)
         if taken:
             for alert in unsent:
                 (alert.told if channel in alert.told else alert.missed).remove(channel)
@@ -124,13 +125,11 @@ def _owed(alert: Alert) -> list[str]:
 
 
 def _all_clear(alert: Alert, channel: str, language: str) -> list[str]:
-    lasted = _("It ended %(time)s after it was noticed.") % {
-        "time": span(alert.seen_at - alert.since)
-    }
-    late = (
-        "" if channel in alert.told else " " + _("The alert could not be sent to you at the time.")
-    )
-    return [alert.summaries.get(language, alert.summary), lasted + late]
+    lasted = span(alert.seen_at - alert.since)
+    text = _("It ended %(time)s after it was noticed.") % {"time": lasted}
+    if channel not in alert.told:
+        text += " " + _("The alert could not be sent to you at the time.")
+    return [alert.summaries.get(language, alert.summary), text]
 
 
 def adopt(summary: str, told: Iterable[str], lasted: timedelta) -> None:

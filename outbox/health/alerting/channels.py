@@ -70,12 +70,9 @@ def send(channel: str, label: str, paragraphs: list[list[str]], to: Sequence[str
 
     An email goes to all of the channel's addresses, unless `to` names some.
     """
-    more = (
-        " " + _("(and %(count)s more)") % {"count": len(paragraphs) - 1}
-        if len(paragraphs) > 1
-        else ""
-    )
-    subject = " ".join(f"{label}: {paragraphs[0][0]}{more}".split())
+    others = len(paragraphs) - 1
+    more = _("(and %(count)s more)") % {"count": others} if others else ""
+    subject = " ".join(f"{label}: {paragraphs[0][0]} {more}".split())
     listed = "\n\n".join("\n".join(filter(None, paragraph)) for paragraph in paragraphs)
     heading = _("%(label)s at %(site)s") % {"label": label, "site": options().SOURCE}
     text = f"{heading}\n\n{listed}\n"

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bookstore.backoffice.access import require
 from bookstore.backoffice.admin.read_only import HistoryAdmin
@@ -13,6 +14,7 @@ from bookstore.backoffice.rendering import page
 from ordering.accounting import low_stock
 from ordering.catalog import stock
 from ordering.catalog.models import MAX_COPIES, Book, StockChange
+from outbox.health.wording import retold
 
 KINDS = {
     "sold": "Sold at the counter",
@@ -29,19 +31,18 @@ REASONS = {
     "First stock": _("First stock"),
     "Received at the warehouse": _("Received at the warehouse"),
 }
-REASONS_WITH_NAME = {
-    "Imported from ": _("Imported from %(name)s"),
-    "Returned from order ": _("Returned from order %(name)s"),
-    "Written off from order ": _("Written off from order %(name)s"),
-}
+REASONS_WITH_NAME = (
+    gettext_noop("Imported from %(name)s"),
+    gettext_noop("Returned from order %(name)s"),
+    gettext_noop("Written off from order %(name)s"),
+)
 
 
 def in_own_words(reason: str) -> str:
-    for start, text in REASONS_WITH_NAME.items():
-        if reason.startswith(start):
-            return text % {"name": reason.removeprefix(start)}
     kind, colon, note = reason.partition(": ")
-    return f"{REASONS.get(kind, kind)}{colon}{note}"
+    if kind in REASONS:
+        return f"{REASONS[kind]}{colon}{note}"
+    return retold(reason, REASONS_WITH_NAME)
 
 
 class CorrectionForm(forms.Form):
