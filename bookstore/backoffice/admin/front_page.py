@@ -5,13 +5,12 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from bookstore.backoffice.access import require
+from bookstore.backoffice.admin.one_row import OneRowAdmin
 from ordering.catalog import browse, covers
 from ordering.catalog.categories import tree_order
 from ordering.front_page.models import LOGO_SIZE, FrontPage, Shelf
@@ -109,7 +108,7 @@ class Shelves(admin.StackedInline):
 
 
 @admin.register(FrontPage)
-class FrontPageAdmin(admin.ModelAdmin):
+class FrontPageAdmin(OneRowAdmin):
     form = FrontPageForm
     inlines = (Shelves,)
     readonly_fields = ("shown_logo",)
@@ -129,19 +128,5 @@ class FrontPageAdmin(admin.ModelAdmin):
     def view_on_site(self, page: FrontPage) -> str:
         return reverse("storefront:books")
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> FrontPage:
         return FrontPage.objects.get_or_create()[0]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        require(request, "front_page.change_frontpage")
-        return redirect("admin:front_page_frontpage_change", 1)
-
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
-        context |= {"title": _("Front page"), "subtitle": None, "show_save_and_continue": False}
-        return super().render_change_form(request, context, *args, **kw)

@@ -3,11 +3,11 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import models
 from django.forms import ModelForm, Textarea, ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from bookstore.backoffice.access import require
+from bookstore.backoffice.admin.one_row import OneRowAdmin
 from ordering.pricing import options
 from ordering.shop.countries import by_country
 from ordering.shop.models import CountryTax, Shop, Zone
@@ -50,7 +50,7 @@ def _closes_the_shop(old: Zone, *new: Zone) -> bool:
 
 
 @admin.register(Shop)
-class ShopAdmin(admin.ModelAdmin):
+class ShopAdmin(OneRowAdmin):
     form = ShopForm
     readonly_fields = ("on_offer",)
     fieldsets = (
@@ -102,22 +102,8 @@ class ShopAdmin(admin.ModelAdmin):
         ]
         return "\n".join(lines) or str(_("Nothing: nobody can buy."))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Shop:
         return Shop.current()
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        require(request, "shop.change_shop")
-        return redirect("admin:shop_shop_change", 1)
-
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
-        context |= {"title": _("Shop settings"), "subtitle": None, "show_save_and_continue": False}
-        return super().render_change_form(request, context, *args, **kw)
 
 
 @admin.register(Zone)

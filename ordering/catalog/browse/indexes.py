@@ -34,7 +34,7 @@ SELECT key FROM entry WHERE count > %(long)s
 
 def categories() -> list[tuple[str, int]]:
     """Each category's path, in no useful order."""
-    return list(_index("categories ", CATEGORIES, "")[:])
+    return list(_index("categories ", CATEGORIES, ""))
 
 
 def authors(initial: str = "") -> Sequence[tuple[str, int]]:

@@ -1,6 +1,6 @@
 """Long lists, worked out ahead. Without them every page is the same, only slower."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,9 @@ class Stored(Sequence[Any]):
 
     def __len__(self) -> int:
         return self.size
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
 
     def __getitem__(self, part: Any) -> Any:
         start, stop, _ = part.indices(self.size)

@@ -54,7 +54,7 @@ def test_the_stored_indexes_are_those_that_would_be_worked_out():
     make_book(authors="Çetin Altan; 9 Poets", categories=["Gifts, misc"])
 
     def indexes():
-        return [browse.categories(), *(list(browse.authors(c)[:]) for c in ("", *"AÇX9"))]
+        return [browse.categories(), *(list(browse.authors(c)) for c in ("", *"AÇX9"))]
 
     before = indexes()
     store_lists()
