@@ -131,7 +131,8 @@ class Drill:
         return [self._send_a_buyer(provider) for provider in self.shop.nodes]
 
     def _time_new_orders(self) -> float:
-        return self.witness.time_of_last_news(self._send_a_buyer_to_each_node(), PATIENCE)
+        with self.crowd.at_a_sustainable_pace():
+            return self.witness.time_of_last_news(self._send_a_buyer_to_each_node(), PATIENCE)
 
     def _revive(self) -> None:
         for process in self.shop.processes:
