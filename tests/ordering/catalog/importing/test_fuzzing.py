@@ -141,7 +141,9 @@ def test_fuzz_workbooks():
 
 def with_other_elements(random, xml):
     """One element is dropped, doubled, renamed, or wrapped in another."""
-    found = random.choice([*re.finditer(rb"(?=(<(\w+)>(.*?)</\2>))", xml, re.S)])
+    if not (elements := [*re.finditer(rb"(?=(<(\w+)>(.*?)</\2>))", xml, re.S)]):
+        return xml
+    found = random.choice(elements)
     name = random.choice([*NAMES]).encode()
     other = b"<%b>%b</%b>" % (name, found[random.choice([1, 3])], name)
     return xml[: found.start()] + random.choice([b"", found[1] * 2, other]) + xml[found.end(1) :]
