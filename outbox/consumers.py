@@ -50,6 +50,7 @@ class Consumer:
     external: bool
     pool: str
     concurrency: int
+    linger: bool
     attempts: int
     backoff: timedelta
     time_limit: timedelta
@@ -120,6 +121,7 @@ def consumer(
     external: bool = False,
     pool: str = "",
     concurrency: int = 4,
+    linger: bool = False,
     attempts: int = 12,
     backoff: timedelta = timedelta(seconds=2),
     time_limit: timedelta = timedelta(seconds=30),
@@ -145,6 +147,8 @@ def consumer(
     pool: which `outbox_worker` serves it. The default is "database" or "external".
     concurrency: batches in flight over all workers or, if external, calls in flight. Too low
         leaves workers idle; too high floods a provider.
+    linger: wait for the relay's next sweep, up to a tick, unless a backlog is being drained. A
+        busy stream then costs a few large batches instead of a task for every commit.
     attempts, backoff: the wait doubles after each failure, up to an hour. The defaults give up
         after about 50 minutes. Fewer attempts mean more dead letters, more mean later ones.
     time_limit: per call. Too low interrupts honest work; too high lets a hang hold its locks.
@@ -174,6 +178,7 @@ def consumer(
             external=external,
             pool=pool or ("external" if external else "database"),
             concurrency=concurrency,
+            linger=linger,
             attempts=attempts,
             backoff=backoff,
             time_limit=time_limit,
@@ -238,6 +243,9 @@ def _mistake(new: Consumer) -> str | None:
         ),
         "an external handler takes one message, so that each call has its own outcome.": (
             new.external and new.takes_list
+        ),
+        "linger makes batches larger, and an external handler has none.": (
+            new.external and new.linger
         ),
         "a circuit guards calls to a provider, which need external=True.": (
             new.guards_its_calls and not new.external

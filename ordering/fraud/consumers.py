@@ -13,7 +13,7 @@ DECLINES = 3
 WITHIN = timedelta(hours=1)
 
 
-@outbox.consumer("review.flags", topic="order.#", concurrency=1)
+@outbox.consumer("review.flags", topic="order.#", concurrency=1, linger=True)
 def flag_order(event: events.OrderEvent) -> None:
     if not isinstance(event, events.OrderConfirmed | events.OrderAwaitingTransfer):
         return

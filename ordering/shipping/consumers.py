@@ -28,7 +28,9 @@ def list_express(event: PackListEvent) -> None:
     _keep_list(event)
 
 
-@outbox.consumer("shipping.standard", topic=_topics("standard", "pickup"), concurrency=1)
+@outbox.consumer(
+    "shipping.standard", topic=_topics("standard", "pickup"), concurrency=1, linger=True
+)
 def list_standard(event: PackListEvent) -> None:
     _keep_list(event)
 

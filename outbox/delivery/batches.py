@@ -40,11 +40,12 @@ def work(send: Send, consumer: Consumer, lease: str) -> None:
         return
     try:
         with held.renewed(consumer.stuck_after), alarm(consumer) as handler:
-            _Batch(consumer, handler, held, jobs).handle()
+            (batch := _Batch(consumer, handler, held, jobs)).handle()
     except LeaseLost:
         logger.warning("%s: a lease lapsed, so its work here was dropped", consumer.name)
         return
-    relay(send, [consumer.name], finished=held)
+    backlog = len(jobs) == consumer.batch_size or batch.is_over()
+    relay(send, [consumer.name], finished=held, fill=backlog or not consumer.linger)
 
 
 @dataclass
@@ -73,7 +74,7 @@ class _Batch:
     def handle(self) -> None:
         for alone, group in groupby(self.jobs, lambda job: job.suspect):
             for part in ([job] for job in group) if alone else [list(group)]:
-                if self._is_over():
+                if self.is_over():
                     return
                 wanted = self._unblocked(part)
                 allowed = spend_rate(self.consumer, wanted)
@@ -100,7 +101,7 @@ class _Batch:
             except BaseException as error:  # sys.exit() and CancelledError are failures too.
                 self._recover(jobs, progress, error)
                 return
-            jobs = [] if self._is_over() else jobs[len(progress.seconds) :]
+            jobs = [] if self.is_over() else jobs[len(progress.seconds) :]
 
     def _call_each(self, jobs: list[Job], progress: _Progress) -> None:
         connection = self.connection
@@ -164,7 +165,7 @@ class _Batch:
             self._transact(self._unblocked([job]))
         self._fail(self._unblocked(progress.handling), error)
         for job in jobs[done + len(progress.handling) :]:
-            if not self._is_over():
+            if not self.is_over():
                 self._transact(self._unblocked([job]))
 
     def _fail(self, jobs: list[Job], error: BaseException) -> None:
@@ -182,5 +183,5 @@ class _Batch:
     def _unblocked(self, jobs: list[Job]) -> list[Job]:
         return [job for job in jobs if job.envelope.key not in self.blocked]
 
-    def _is_over(self) -> bool:
+    def is_over(self) -> bool:
         return time.monotonic() > self.deadline

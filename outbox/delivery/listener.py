@@ -9,6 +9,7 @@ from django.db import DatabaseError, InterfaceError, connection, reset_queries
 
 from outbox import sql
 from outbox.conf import options
+from outbox.consumers import consumers
 from outbox.delivery.broker import Sender
 from outbox.delivery.relay import relay, sweep
 
@@ -30,6 +31,7 @@ def _listen_until_error(app: Celery, stop: threading.Event) -> None:
     # Through a transaction-mode pooler this hears nothing, and the sweeps do all the work.
     sql.execute("session.listen")
     listening = connection.connection
+    lingering = {name for name, consumer in consumers.items() if consumer.linger}
     next_sweep = 0.0
     while not stop.is_set():
         if (wait := next_sweep - time.monotonic()) <= 0:
@@ -39,4 +41,5 @@ def _listen_until_error(app: Celery, stop: threading.Event) -> None:
             continue
         with connection.wrap_database_errors:
             notices = list(listening.notifies(timeout=wait, stop_after=1))
-        relay(Sender(app), {name for notice in notices for name in notice.payload.split()})
+        named = {name for notice in notices for name in notice.payload.split()}
+        relay(Sender(app), named - lingering)

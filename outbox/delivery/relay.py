@@ -42,11 +42,16 @@ def with_work() -> list[str]:
 
 
 def relay(
-    send: Send, names: Iterable[str], *, finished: HeldLease | None = None, sweeping: bool = False
+    send: Send,
+    names: Iterable[str],
+    *,
+    finished: HeldLease | None = None,
+    sweeping: bool = False,
+    fill: bool = True,
 ) -> bool:
     """Fill the named consumers' free slots. Returns whether there may be more to do at once.
 
-    `finished` is a lease to close first.
+    `finished` is a lease to close first. Without `fill`, no other takes its place.
     """
     more = False
     # A name that this code does not know was dropped, or comes with the next deploy. It waits.
@@ -54,7 +59,7 @@ def relay(
         deadline, again = time.monotonic() + TIME_PER_CONSUMER, True
         try:
             while again and time.monotonic() < deadline:
-                again = _pass(send, consumer, finished, sweeping)
+                again = _pass(send, consumer, finished, sweeping, fill)
                 finished = None
         except OperationalError as error:
             if sqlstate(error) not in (LOCK_TIMEOUT, DEADLOCK):
@@ -71,14 +76,16 @@ def advance_replay(consumer: Consumer) -> bool:
         return replays.advance(consumer)
 
 
-def _pass(send: Send, consumer: Consumer, finished: HeldLease | None, sweeping: bool) -> bool:
+def _pass(
+    send: Send, consumer: Consumer, finished: HeldLease | None, sweeping: bool, fill: bool
+) -> bool:
     """The broker may hang, so it is only ever called with no lock held."""
     [result] = sql.query(
         "relay.pass",
         consumer=consumer.name,
         circuit=consumer.circuit.name,
         external=consumer.external,
-        concurrency=consumer.concurrency,
+        concurrency=consumer.concurrency if fill else 0,
         batch_size=consumer.batch_size,
         invitations=consumer.most_tasks,
         rate_interval=consumer.rate and consumer.rate.interval,

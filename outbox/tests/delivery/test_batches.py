@@ -238,3 +238,21 @@ def test_an_operation_inside_a_transaction_leaves_its_settings_alone(consumer):
             sql.query("SELECT name, setting FROM pg_settings WHERE name NOT LIKE 'plpgsql%%'")
             == before
         )
+
+
+@pytest.mark.parametrize(
+    ("linger", "batch", "at_once"), [(False, 1, True), (True, 1, False), (True, 250, True)]
+)
+def test_a_consumer_that_lingers_waits_for_the_sweep_unless_it_has_a_backlog(
+    consumer, linger, batch, at_once
+):
+    consumer("notes", concurrency=1, linger=linger)(recorder())
+    for n in range(batch):
+        write(n)
+    [(_, notes, first)] = lease()
+    write(batch)
+    sent = []
+
+    work(lambda *task: sent.append(task), notes, first)
+
+    assert (bool(sent), bool(lease())) == (at_once, not at_once)
