@@ -2,6 +2,7 @@
 
 import io
 import threading
+from math import ceil
 from typing import IO
 
 from PIL import Image, ImageOps
@@ -28,7 +29,7 @@ def prepare_both(upload: IO[bytes]) -> tuple[bytes, bytes]:
     """A cover and its small size, for the cost of reading it once."""
     image = _decode(upload, SIZE)
     large = _encode(image)
-    image.thumbnail(SMALL)
+    image.thumbnail(SMALL, reducing_gap=1)
     return large, _encode(image)
 
 
@@ -40,11 +41,12 @@ def _decode(upload: IO[bytes], size: tuple[int, int]) -> Image.Image:
             plain_jpeg = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
             if image.width * image.height > (MAX_PIXELS if plain_jpeg else MAX_PIXELS_HELD):
                 raise Image.DecompressionBombError
-            image.draft("RGB", (max(size), max(size)))
+            scale = max(size) / max(image.size)
+            image.draft("RGB", (ceil(image.width * scale), ceil(image.height * scale)))
             ImageOps.exif_transpose(image, in_place=True)
             upright = _eight_bits(image).convert("RGBA" if image.has_transparency_data else "RGB")
             image.close()
-            upright.thumbnail(size)
+            upright.thumbnail(size, Image.Resampling.HAMMING)
             return upright
     except Image.DecompressionBombError:
         raise BadCover(Problem.TOO_WIDE) from None
@@ -59,5 +61,5 @@ def _eight_bits(image: Image.Image) -> Image.Image:
 
 def _encode(image: Image.Image) -> bytes:
     result = io.BytesIO()
-    image.save(result, "WEBP", quality=82, method=2)
+    image.save(result, "WEBP", quality=82, method=1)  # the default takes nearly three times as long
     return result.getvalue()

@@ -21,17 +21,16 @@ def set_cover(
     """
     # By id, as checkout locks them.
     offers = Book.objects.filter(edition=book.edition).order_by("id").select_for_update(no_key=True)
-    stored = Cover.objects.filter(book=book)
     if book.pk not in offers.values_list("id", flat=True):
         return False
+    stored = Cover.objects.filter(book=book)
     if fetched and stored.filter(fetched=False).exists():
         return False
     version = book.cover_version = hashlib.sha256(image).hexdigest()[:16] if image else ""
-    if image is None:
-        stored.delete()
-    else:
+    stored.delete()
+    if image is not None:
         sizes = {"image": image, "small": small, "small_of": version if small else ""}
-        Cover(book=book, content_type="image/webp", fetched=fetched, **sizes).save()
+        Cover.objects.create(book=book, content_type="image/webp", fetched=fetched, **sizes)
     Book.objects.filter(pk=book.pk).update(cover_version=version)
     editions.choose_leads([book.edition])
     return True

@@ -230,4 +230,13 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        # Written by hand. Pictures do not compress, and PostgreSQL would try.
+        migrations.RunSQL(
+            [
+                "ALTER TABLE catalog_coverfile ALTER data SET STORAGE EXTERNAL",
+                "ALTER TABLE catalog_cover ALTER image SET STORAGE EXTERNAL",
+                "ALTER TABLE catalog_cover ALTER small SET STORAGE EXTERNAL",
+            ],
+            migrations.RunSQL.noop,
+        ),
     ]

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.rendering import page
-from ordering.catalog import repricing
+from ordering.catalog.editing import prices
 from ordering.catalog.models import Book
 from ordering.shop.fields import DecimalFormField, MoneyFormField
 
@@ -49,10 +49,10 @@ class ChangeForm(forms.Form):
         if first and last and last < first:
             self.add_error("sale_until", _("The last day is before the first."))
 
-    def change(self) -> repricing.Change:
+    def change(self) -> prices.Change:
         given = self.cleaned_data
         kept, sign = {"lower": (1, -1), "raise": (1, 1), "set": (0, 1)}[given["how"]]
-        return repricing.Change(
+        return prices.Change(
             factor=kept + sign * Decimal(given["percent"] or 0) / 100,
             amount=sign * (given["amount"] or 0),
             sale=given["which"] == "sale",
@@ -73,15 +73,15 @@ def change_prices(
             # The button carries what was previewed, so fields edited since are not applied unseen.
             state, _mark, seen = request.POST["apply"].partition("|")
             if seen == repr(change):
-                done = repricing.apply(change, books, previewed=state)
+                done = prices.apply(change, books, previewed=state)
                 if done is not None:
                     messages.success(request, _("Prices changed: %(count)s.") % {"count": done})
                     return None
             messages.warning(request, _("The preview was out of date. Check this one."))
-        changed = repricing.changed_by(change, books)
+        changed = prices.changed_by(change, books)
         count = changed.count()
         context |= {
-            "previewed": f"{repricing.state_of(books)}|{change!r}",
+            "previewed": f"{prices.state_of(books)}|{change!r}",
             "examples": changed[:SHOWN],
             "count": count,
             "left_out": context["selected"] - count,
@@ -97,5 +97,5 @@ def change_prices(
 @admin.action(description=_("End the sale"), permissions=["change"])
 def end_sale(model_admin: Any, request: HttpRequest, books: QuerySet[Book]) -> None:
     messages.success(
-        request, _("Prices changed: %(count)s.") % {"count": repricing.end_sale(books)}
+        request, _("Prices changed: %(count)s.") % {"count": prices.end_sale(books)}
     )

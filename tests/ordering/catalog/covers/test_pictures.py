@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ordering.catalog import covers
 from tests.support.covers import picture
@@ -33,6 +33,13 @@ def test_what_is_not_a_whole_picture_is_refused(data):
 def test_a_picture_that_would_take_too_much_memory_is_refused(size, kind, options):
     with pytest.raises(covers.BadCover, match="megapixels"):
         covers.prepare(io.BytesIO(picture("red", size, kind, **options)))
+
+
+def test_a_long_narrow_jpeg_is_shrunk_while_it_is_read(monkeypatch):
+    held = []
+    monkeypatch.setattr(ImageOps, "exif_transpose", lambda image, **_: held.append(image.size))
+    covers.prepare(io.BytesIO(picture(size=(8000, 80))))
+    assert held == [(1000, 10)]
 
 
 def test_a_logo_keeps_its_transparency():

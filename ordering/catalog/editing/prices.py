@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import BigIntegerField, Count, DecimalField, F, Q, QuerySet, Sum, Value
 from django.db.models.functions import Cast, Round
 
+from ordering.catalog.editing.books import locked
 from ordering.catalog.models import MAX_PRICE, Book
 
 
@@ -47,7 +48,7 @@ def apply(change: Change, books: QuerySet[Book], *, previewed: str) -> int | Non
 
     That is what keeps a form that is sent twice from raising the prices twice.
     """
-    _locked(books).count()
+    locked(books)
     if state_of(books) != previewed:
         return None
     chosen = Book.objects.filter(pk__in=changed_by(change, books).values("pk"))
@@ -60,9 +61,4 @@ def apply(change: Change, books: QuerySet[Book], *, previewed: str) -> int | Non
 @transaction.atomic
 def end_sale(books: QuerySet[Book]) -> int:
     on_sale = books.exclude(sale_price=None)
-    return _locked(on_sale).update(sale_price=None, sale_from=None, sale_until=None)
-
-
-def _locked(books: QuerySet[Book]) -> QuerySet[Book]:
-    in_checkouts_order = books.order_by("id").select_for_update(no_key=True).values("pk")
-    return Book.objects.filter(pk__in=in_checkouts_order)
+    return locked(on_sale).update(sale_price=None, sale_from=None, sale_until=None)

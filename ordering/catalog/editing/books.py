@@ -1,4 +1,4 @@
-"""Changes by hand that reach beyond one book."""
+"""A book together with its copies, and the listing and categories of a selection."""
 
 from collections.abc import Collection
 from itertools import count
@@ -43,7 +43,7 @@ def save_edits(book: Book, fields: Collection[str]) -> None:
 
 @transaction.atomic
 def set_listed(books: QuerySet[Book], listed: bool) -> int:
-    changed = _locked(books).update(listed=listed)
+    changed = locked(books).update(listed=listed)
     editions.choose_leads()
     return changed
 
@@ -51,7 +51,7 @@ def set_listed(books: QuerySet[Book], listed: bool) -> int:
 @transaction.atomic
 def change_categories(books: QuerySet[Book], *, add: list[str], remove: list[str]) -> None:
     """Books that leave a category leave those inside it too, and stay in those above it."""
-    books, unwanted = _locked(books), set(categories.deepest(remove))
+    books, unwanted = locked(books), set(categories.deepest(remove))
     for path in categories_of(books):
         if not unwanted.isdisjoint(categories.with_parents([path])):
             books.filter(categories__contains=[path]).update(categories=_array("remove", path))
@@ -68,7 +68,7 @@ def _array(change: str, path: str) -> Func:
     return Func(F("categories"), Value(path), function=f"array_{change}")
 
 
-def _locked(books: QuerySet[Book]) -> QuerySet[Book]:
+def locked(books: QuerySet[Book]) -> QuerySet[Book]:
     """Locked in checkout's order, and the same books whatever is then changed in them."""
     ids = books.order_by("id").select_for_update(no_key=True).values_list("pk", flat=True)
     return Book.objects.filter(pk__in=list(ids))
