@@ -6,11 +6,11 @@ from PIL import Image
 
 from bookstore.backoffice.admin.catalog.book_form import BookForm
 from ordering.catalog import stock
-from ordering.catalog.models import Book, Import
+from ordering.catalog.models import Book, Import, StockChange
 from outbox import testing
 from tests.support.catalog import shelf, workbook
 from tests.support.shop import counts, make_book, place_order
-from tests.support.staff import admin_url
+from tests.support.staff import admin_url, in_turkish
 
 
 def test_a_book_is_added_with_a_price_copies_and_a_cover(owner):
@@ -123,3 +123,15 @@ def test_one_of_several_sheets_can_be_chosen(owner):
     owner.post(url, {"sheet": "Used"})
     testing.deliver()
     assert "Import 2 books" in owner.get(url).text
+
+
+def test_the_stock_history_is_read_in_each_readers_language(owner):
+    book = make_book()
+    for reason in "Damaged or lost: rain", "Imported from 100%.csv", "A reason of one's own":
+        StockChange.objects.create(book=book, change=1, stock_after=1, reason=reason)
+    in_turkish(owner)
+    for url in admin_url("correct_stock", book.pk), admin_url("catalog_stockchange_changelist"):
+        history = owner.get(url).text
+        assert "Hasarlı ya da kayıp: rain" in history
+        assert "100%.csv dosyasından içe aktarıldı" in history
+        assert "A reason of one" in history

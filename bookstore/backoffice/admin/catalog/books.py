@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from bookstore.backoffice.admin.catalog.book_form import BookForm
@@ -116,6 +117,10 @@ class BookAdmin(admin.ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return super().changelist_view(request, {"title": _("Books")})
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
+        context["title"] = capfirst(context["title"])  # in Turkish, it starts with the model's name
+        return super().render_change_form(request, context, *args, **kw)
 
     def get_list_display(self, request: HttpRequest) -> Any:
         link = ("correct",) if request.user.has_perm("backoffice.correct_stock") else ()

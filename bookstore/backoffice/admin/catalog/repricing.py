@@ -96,6 +96,4 @@ def change_prices(
 
 @admin.action(description=_("End the sale"), permissions=["change"])
 def end_sale(model_admin: Any, request: HttpRequest, books: QuerySet[Book]) -> None:
-    messages.success(
-        request, _("Prices changed: %(count)s.") % {"count": prices.end_sale(books)}
-    )
+    messages.success(request, _("Prices changed: %(count)s.") % {"count": prices.end_sale(books)})

@@ -11,6 +11,7 @@ from bookstore.sandbox.bench.peers.installing import CHECKOUT, python_with_peers
 SUITES = {
     "shop": "shop.run",
     "catalogue": "catalog.run",
+    "covers": "covers.run",
     "accounts": "accounts.run",
     "outbox": "messaging.run",
     "calls": "calls.run",
