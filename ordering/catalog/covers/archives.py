@@ -88,11 +88,12 @@ def load(file_id: int) -> None:
     waiting = CoverFile.objects.filter(pk=file_id, state=State.WAITING)
     if (file := waiting.first()) is None:
         return
+    assert file.book_id  # or it would not wait
     try:
         sizes = pictures.prepare_both(io.BytesIO(file.data))
         with transaction.atomic():
             if waiting.update(state=State.LOADED, data=b""):
-                book = Book.objects.filter(pk__in=[file.book_id]).only("edition").first()
+                book = Book.objects.filter(pk=file.book_id).only("edition").first()
                 if not (book and set_cover(book, *sizes)):
                     raise BadCover(Problem.NO_BOOK)
     except BadCover as bad:

@@ -38,7 +38,7 @@ class ReadCatalogFile(outbox.Command, type="catalogue.read_file", version=1):
 @transaction.atomic
 def upload(*, name: str, file: IO[bytes], by: str, language: str = "en") -> Import:
     forgotten = Import.objects.filter(created_at__lt=timezone.now() - KEEP_UNCONFIRMED)
-    forgotten.exclude(state=State.DONE).delete()
+    forgotten.exclude(state=State.DONE).defer(*BULKY).delete()
     job = Import.objects.create(
         name=name,
         data=b"",
