@@ -86,7 +86,8 @@ def test_books_keep_their_details_stock_history_and_covers(client):
         assert [book["sku"] for book in found] == [sku]
     page, cover = client.get("/books/1/emma/").text, "/covers/1/f94f46f10407fdf6"
     assert "Paper Lane Books" in page and cover in page
-    assert Image.open(io.BytesIO(client.get(cover).getvalue())).size == (20, 30)
+    for size in cover, f"{cover}/small":
+        assert Image.open(io.BytesIO(client.get(size).getvalue())).size == (20, 30)
 
 
 def test_the_shop_offers_what_it_did_and_holds_run_to_the_end_of_their_day(settings):
