@@ -31,6 +31,11 @@ class Existing:
 
     def __init__(self, rows: list[Values]) -> None:
         self.by_sku = _books_by("sku", map(key, rows))
+        # A used copy that was given no SKU goes by its ISBN, which is also a new one's code.
+        displaced = [row for row in rows if _is_new_beside(row, self.exact(row))]
+        for row in displaced:
+            row["code"] += "-NEW"
+        self.by_sku |= _books_by("sku", map(key, displaced))
         others = [row for row in rows if key(row) not in self.by_sku]
         self.by_code = _books_by(
             "sku", (row["code"] for row in others if {"sku", "code"} <= {*row})
@@ -71,6 +76,11 @@ def likeliest(row: Values, books: list[Values]) -> Values | None:
             skus=", ".join(sorted(book["sku"] for book in best)[:5]),
         )
     return best[0] if best else None
+
+
+def _is_new_beside(row: Values, book: Values | None) -> bool:
+    is_new = "sku" not in row and row.get("condition") == Condition.NEW
+    return is_new and book is not None and book["condition"] != Condition.NEW
 
 
 def _may_be(row: Values, book: Values) -> bool:

@@ -24,7 +24,7 @@ MAX_BYTES = 2 * 1024**3
 COLUMNS = [
     *("isbn", "barcode", "title", "authors", "translator", "publisher", "year", "release_date"),
     *("language", "binding", "pages", "weight", "category", "description", "image_link"),
-    *("price", "sale_price", "sale_from", "sale_until", "status"),
+    *("price", "sale_price", "sale_from", "sale_until", "status", "condition"),
 ]
 # A bookseller cannot edit a publisher's file, so these are shortened where a sheet's are rejected.
 PROSE = ("title", "authors", "translator", "publisher", "description")
@@ -85,7 +85,7 @@ def _notification(product: Element) -> str:
 
 
 def _cells(product: Element, header: Element, market: Market) -> dict[str, str]:
-    cells = products.identifiers(product)
+    cells = products.identifiers(product) | {"condition": "new"}  # never the shop's used copy
     if _notification(product) == DELETION:
         cells["status"] = "deleted"
     else:

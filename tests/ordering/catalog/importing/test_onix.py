@@ -153,6 +153,16 @@ def test_an_update_changes_only_what_it_has_and_shows_no_hidden_book():
     assert (report.rejected, report.notes) == ([], ["Deletions of books that you do not have: 1."])
 
 
+@pytest.mark.parametrize("skus", [["U1"], ["U1", "U2"], [ISBN], [f"{ISBN}-GOOD"]])
+def test_a_product_is_a_new_book_and_leaves_the_shops_used_copies_alone(skus):
+    for sku in skus:
+        make_book(sku=sku, isbn=ISBN, condition="good", price=300)
+    file = message(product(supply(price(19))))
+    load(file)
+    assert shelf("condition", "price") == [("good", 300)] * len(skus) + [("new", 1900)]
+    assert load(file).unchanged_count == 1
+
+
 def test_a_later_record_replaces_an_earlier_and_a_bad_one_is_rejected_by_its_line():
     test_record = product(isbn=OTHER, notification="89")
     file = message(product(), product(isbn="9780141439588"), product(title="Emma!"), test_record)
