@@ -54,7 +54,7 @@ def _is_given(field: Any, rows: Sequence[models.Model]) -> bool:
     """NULLs are left out too, as psycopg parses a statement of over 50 parameters every time."""
     values = [vars(row).get(field.attname) for row in rows]
     if field.has_db_default():
-        return not isinstance(values[0], models.Expression)
+        return not all(isinstance(value, models.Expression) for value in values)
     return values.count(None) < len(values)
 
 
