@@ -51,7 +51,7 @@ def look_for(request: HttpRequest, slug: str = "") -> HttpResponse:
 
 def _find(addresses: list[str]) -> Book | None:
     plain = [unicodedata.normalize("NFC", address).lower() for address in addresses]
-    return old_links.find([address for address in plain if address.isprintable()])
+    return old_links.find([address for address in plain if "\0" not in address])
 
 
 def _moved(book: Book) -> HttpResponse:

@@ -116,7 +116,7 @@ def search(query: str, *, page: int | str | None = 1, per_page: int = PER_PAGE) 
 def ids(
     *, category: str = "", author: str = "", sort: Sort, in_stock: bool = False
 ) -> Sequence[int]:
-    paths, key = parse(category) if category.isprintable() else [], fold(author)[:200]
+    paths, key = [] if "\0" in category else parse(category), fold(author)[:200]
     if (category and not paths) or (author and not key):
         return []
     ready = stored.find(f"{sort}|{key}|{as_text(paths)}", int, in_stock=in_stock)

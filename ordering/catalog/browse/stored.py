@@ -1,4 +1,4 @@
-"""Long lists, worked out ahead. Without them every page is the same, only slower."""
+"""Long lists, worked out ahead. They can be a minute old, and pages work without them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
