@@ -217,7 +217,7 @@ def _spare(values: Values, book: Values | None) -> None:
         del values["price"]
         values["remarks"].append(_("a price of 0 is left out: the book is not given away"))
     if "discontinued" in values:
-        if book and book["stock"]:
+        if values.get("stock") or (book and book["stock"]):
             values["remarks"].append(_("no more will come, but your copies stay on sale"))
         else:
             values["listed"] = False
