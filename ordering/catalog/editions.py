@@ -3,12 +3,14 @@
 One of them leads, and one lends its cover to those without.
 """
 
+from typing import Any
+
 from django.db import connection, transaction
 
 # A book that is alone in its edition and leads it already, as most do, is not locked.
 LOCK = """
 SELECT id FROM catalog_book WHERE edition IN (
-    SELECT edition FROM catalog_book WHERE %(all)s OR edition = ANY(%(editions)s::text[])
+    SELECT edition FROM catalog_book WHERE edition IN ({editions})
     GROUP BY edition HAVING count(*) > 1 OR NOT bool_and(leads AND edition_cover = '')
 ) ORDER BY id FOR NO KEY UPDATE
 """
@@ -28,9 +30,17 @@ WHERE book.id = ranked.id AND (book.leads, book.edition_cover) <> (ranked.leads,
 """
 
 
-def choose_leads(editions: list[str] | None = None) -> None:
-    """Call it after writing books other than by `Book.save`. None stands for every edition."""
+def choose_leads(editions: list[str]) -> None:
+    """Call it after writing books other than by `Book.save`.
+
+    It locks the editions' offers. To keep checkout's order of locks, lock them all before writing.
+    """
+    choose_leads_of("SELECT unnest(%s::text[])", [editions])
+
+
+def choose_leads_of(query: str, parameters: list[Any] | None = None) -> None:
+    """`query` selects the editions."""
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.execute(LOCK, {"all": editions is None, "editions": editions})
+        cursor.execute(LOCK.format(editions=query), parameters)
         if ids := [id for (id,) in cursor.fetchall()]:
             cursor.execute(CHOOSE, [ids])

@@ -43,9 +43,24 @@ def save_edits(book: Book, fields: Collection[str]) -> None:
 
 @transaction.atomic
 def set_listed(books: QuerySet[Book], listed: bool) -> int:
-    changed = locked(books).update(listed=listed)
-    editions.choose_leads()
+    touched = _lock_editions(books)
+    changed = books.update(listed=listed)
+    editions.choose_leads(touched)
     return changed
+
+
+@transaction.atomic
+def delete(books: QuerySet[Book]) -> None:
+    touched = _lock_editions(books)
+    books.delete()
+    editions.choose_leads(touched)
+
+
+def _lock_editions(books: QuerySet[Book]) -> list[str]:
+    """With all their offers in one go, or `choose_leads` would lock those out of order."""
+    touched = list(books.values_list("edition", flat=True))
+    locked(Book.objects.filter(edition__in=touched))
+    return touched
 
 
 @transaction.atomic

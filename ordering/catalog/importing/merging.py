@@ -96,12 +96,22 @@ SELECT id FROM staged JOIN catalog_book book USING (id)
 WHERE staged.id IS NOT NULL
   AND searched <> concat({", ".join(f"book.{name}" for name in SEARCHED)}, '.')
 """
+# The editions that the books leave, stay in or join.
+TOUCH = """
+CREATE TEMPORARY TABLE touched ON COMMIT DROP AS
+SELECT edition FROM catalog_book JOIN staged USING (id)
+UNION ALL SELECT coalesce(isbn, copy_of, sku) FROM staged
+"""
+TOUCHED = "SELECT edition FROM touched"
 # Only this statement locks rows that checkout needs, so it comes last. Like checkout, it locks
-# them by id. A count is left out if there has been another since it was staged.
+# them by id, together with the other offers that `choose_leads` will lock. A count is left out if
+# there has been another since it was staged.
 CHANGE = f"""
 WITH locked AS MATERIALIZED (
-    SELECT id, stock, times_counted FROM catalog_book WHERE id IN (SELECT id FROM staged)
-    ORDER BY id FOR NO KEY UPDATE
+    SELECT id, stock, times_counted FROM catalog_book WHERE id IN (
+        SELECT id FROM staged UNION ALL SELECT id FROM catalog_book JOIN touched USING (edition)
+        EXCEPT SELECT id FROM added
+    ) ORDER BY id FOR NO KEY UPDATE
 ), changed AS (
     UPDATE catalog_book book SET
         {", ".join(f"{name} = coalesce(staged.{name}, book.{name})" for name in PLAIN)},
@@ -147,6 +157,7 @@ def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None =
         applied += cursor.rowcount
         cursor.execute(EDITED_SINCE)
         edited = Book.objects.filter(id__in=[id for (id,) in cursor.fetchall()])
+        cursor.execute(TOUCH)
         # Left to the commit, these checks would run while the changed books are locked.
         connection.check_constraints()
         if own_transaction:  # An import that is suspended must not keep them from buyers.
@@ -155,8 +166,8 @@ def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None =
         applied += cursor.fetchall()[0][0]
         for book in edited.values("id", *SEARCHED):
             index_book(book["id"], book)
-        editions.choose_leads()
-        cursor.execute("DROP TABLE staged, added")
+        editions.choose_leads_of(TOUCHED)
+        cursor.execute("DROP TABLE staged, added, touched")
         if rows > LARGE:
             outbox.publish(StoreLists())
             transaction.on_commit(_vacuum, robust=True)

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ordering.catalog import browse, categories, stock
+from ordering.catalog import browse, categories, editing, stock
+from ordering.catalog.models import Book
 from tests.support.catalog import load
 from tests.support.shop import make_book
 
@@ -51,9 +52,24 @@ def test_an_edition_is_listed_once_by_its_new_offer_while_that_is_shown():
     assert listed(browse.editions()) == ["old", "used"]
 
 
+def test_the_next_offer_leads_once_a_selection_is_hidden_or_deleted():
+    for sku in "ABC":
+        make_book(sku=sku, isbn=EMMA)
+    editing.set_listed(browse.editions(), False)
+    assert listed(browse.editions()) == ["B"]
+    editing.delete(Book.objects.filter(sku="B"))
+    assert listed(browse.editions()) == ["C"]
+
+
 def test_imported_offers_of_one_isbn_are_listed_once():
     load(f"sku,isbn,title\nA,{EMMA},Emma\nB,{EMMA},Emma\n")
     assert listed(browse.editions()) == ["A"]
+
+
+def test_a_category_may_have_the_invisible_joiners_of_persian_and_of_emoji():
+    book = make_book(categories=[path := "Book\N{ZERO WIDTH NON-JOINER}s"])
+    assert list(browse.browse(category=path)) == [book]
+    assert not browse.browse(category="\0")
 
 
 def test_a_book_is_in_the_categories_above_its_own():

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
@@ -14,7 +13,7 @@ from bookstore.backoffice.admin.catalog.book_form import BookForm
 from bookstore.backoffice.admin.catalog.book_pages import add_used_copy, change_categories
 from bookstore.backoffice.admin.catalog.repricing import change_prices, end_sale
 from bookstore.backoffice.admin.catalog.stock import correct_stock
-from ordering.catalog import categories, covers, editing, editions, stock
+from ordering.catalog import categories, covers, editing, stock
 from ordering.catalog.models import Book, Condition, can_be_ordered
 from ordering.catalog.search.matching import matches
 from ordering.orders.models import OrderLine
@@ -148,10 +147,8 @@ class BookAdmin(admin.ModelAdmin):
     def delete_model(self, request: HttpRequest, obj: Book) -> None:
         self.delete_queryset(request, Book.objects.filter(pk=obj.pk))
 
-    @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Book]) -> None:
-        queryset.delete()
-        editions.choose_leads()
+        editing.delete(queryset)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would load every order line and stock change. The stock history goes too."""

@@ -5,6 +5,7 @@ import threading
 import pytest
 from django.db import connection, transaction
 
+from bookstore.sandbox.waiting import wait_until
 from ordering.catalog import stock
 from ordering.catalog.browse import search
 from ordering.catalog.importing import jobs, merging
@@ -96,6 +97,20 @@ def test_a_book_that_only_resembles_another_is_added(first, second):
     assert (load(second).added_count, Book.objects.count()) == (1, 2)
 
 
+def test_a_book_that_is_out_of_print_is_hidden_only_without_copies():
+    make_book(sku="A", stock=0)
+    rows = "".join(f"{sku},{sku},out of print,{copies}\n" for sku, copies in ("A2", "B2", "C0"))
+    load(f"sku,title,status,stock\n{rows}", update_stock=True)
+    assert shelf("stock", "listed") == [(2, True), (2, True), (0, False)]
+
+
+def test_a_book_that_gets_another_isbn_leaves_one_edition_and_joins_another():
+    for sku, isbn in (("A", "9780141439587"), ("B", "9780141439587"), ("C", "9780141439518")):
+        make_book(sku=sku, isbn=isbn)
+    load("sku,isbn\nA,9780141439518")
+    assert shelf("leads") == [True, True, False]
+
+
 def test_a_sale_is_replaced_whole_and_ends_when_the_old_shop_has_ended_it():
     make_book(sku="A", price=900, sale_price=500, sale_until="2020-01-01")
     file = "Type,SKU,Regular price,Sale price\nsimple,A,9,"
@@ -141,6 +156,39 @@ def test_checkout_does_not_wait_while_new_books_and_search_are_written():
 
     assert at_once([do_import, buy]) == [1, None]
     assert shelf("title", "stock", "held") == [("Renamed", 0, 1), ("New", 0, 0)]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("edition", ["A", "B"])
+def test_an_import_does_not_deadlock_with_a_cart_that_has_a_used_copy(edition):
+    make_book(sku="used", copy_of=edition, condition="good")
+    make_book(sku="A")
+    make_book(sku="B")
+    changed = threading.Event()
+
+    def buyer_waits():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT 1 FROM pg_locks"
+                " WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            )
+            return cursor.fetchone()
+
+    def let_the_buyer_in(execute, sql, *rest):
+        if "HAVING count(*) > 1" in sql:  # about to choose the editions' leads
+            changed.set()
+            wait_until(buyer_waits)
+        return execute(sql, *rest)
+
+    def do_import():
+        with connection.execute_wrapper(let_the_buyer_in):
+            return load("sku,price\nA,5").changed_count
+
+    def buy():
+        assert changed.wait(30)
+        return [line.price for line in stock.reserve({"used": 1, "A": 1})]
+
+    assert at_once([do_import, buy]) == [1, [1250, 500]]
 
 
 @pytest.mark.django_db(transaction=True)
