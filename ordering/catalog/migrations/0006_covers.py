@@ -3,6 +3,15 @@ import django.db.models.deletion
 import django.db.models.functions.datetime
 from django.db import migrations, models
 
+# Books that share an ISBN are now listed as one, which may not be the one with the cover.
+LEND_COVERS = """
+UPDATE catalog_book book SET edition_cover = lender.cover_version FROM (
+    SELECT DISTINCT ON (edition) edition, cover_version FROM catalog_book
+    WHERE cover_version <> '' AND condition = 'new' ORDER BY edition, id
+) lender
+WHERE book.edition = lender.edition AND book.cover_version = ''
+"""
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -239,4 +248,5 @@ class Migration(migrations.Migration):
             ],
             migrations.RunSQL.noop,
         ),
+        migrations.RunSQL(LEND_COVERS, migrations.RunSQL.noop),
     ]
