@@ -13,6 +13,8 @@ from outbox.models import Subscription
 PAUSED, RESUMED = gettext_noop("Paused."), gettext_noop("Resumed.")
 RETRIED, SKIPPED = gettext_noop("Retried %(what)s"), gettext_noop("Skipped %(what)s")
 EDITED = gettext_noop("Edited and retried %(message)s.")
+# A message's origin, as `outbox.context` writes it. That module loads before the settings do.
+BY_STAFF = gettext_noop("Staff action by %(user)s")
 DEAD, WAITING = "dead letter", "waiting message"
 COUNTED = {DEAD: wording.dead_letters, WAITING: wording.waiting_messages}
 

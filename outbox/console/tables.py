@@ -15,9 +15,9 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from outbox import messages
+from outbox.console.audit import BY_STAFF
 from outbox.console.links import timeline_url
 from outbox.console.search import messages_named
-from outbox.context import BY_STAFF
 from outbox.health.wording import retold, span
 from outbox.models import Failure, Message, ProcessedMessage, Subscription
 

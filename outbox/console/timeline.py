@@ -13,9 +13,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from outbox.console.attempts import failures_by_delivery
+from outbox.console.audit import BY_STAFF
 from outbox.console.deliveries.selection import only
 from outbox.console.outcomes import Explainer, Outcome, of_given_up, of_processed
-from outbox.context import BY_STAFF
 from outbox.health import checks, history
 from outbox.health.queues import Queue
 from outbox.health.wording import retold, span

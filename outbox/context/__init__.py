@@ -10,11 +10,8 @@ from uuid import uuid4
 from asgiref.sync import iscoroutinefunction
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.decorators import sync_and_async_middleware
-from django.utils.translation import gettext_noop
 
 View = Callable[[HttpRequest], HttpResponseBase]
-
-BY_STAFF = gettext_noop("Staff action by %(user)s")
 
 
 class Cause(NamedTuple):
@@ -35,7 +32,7 @@ class Cause(NamedTuple):
         if not (self.request and (match := self.request.resolver_match)):
             return self.consumer
         if match.app_name == "admin":
-            return BY_STAFF % {"user": self.request.user.get_username()}
+            return f"Staff action by {self.request.user.get_username()}"
         return f"{self.request.method} /{match.route}"
 
 

@@ -29,6 +29,7 @@ def test_permissions_and_log_entries_follow_a_renamed_model():
     user = User.objects.create(username="ida")
     user.user_permissions.add(refund, view)
     LogEntry.objects.create(user=user, content_type=view.content_type, action_flag=CHANGE)
+    connection.check_constraints()  # as the commit would, before an index can be made
 
     call_command("migrate", verbosity=0)
 
