@@ -3,7 +3,7 @@ from datetime import timedelta
 import outbox
 from ordering.catalog.browse.storing import StoreLists, store_lists
 from ordering.catalog.covers import archives, links, pictures
-from ordering.catalog.importing import jobs
+from ordering.catalog.importing import jobs, merging
 
 
 # External, so that it runs outside a transaction and the admin can see its progress.
@@ -15,8 +15,11 @@ from ordering.catalog.importing import jobs
     time_limit=timedelta(minutes=15),
     alert_after=timedelta(minutes=30),
 )
-def read_file(command: jobs.ReadCatalogFile) -> None:
-    jobs.run(command.import_id)
+def read_file(command: jobs.ReadCatalogFile | merging.VacuumCatalog) -> None:
+    if isinstance(command, merging.VacuumCatalog):
+        merging.vacuum()
+    else:
+        jobs.run(command.import_id)
 
 
 @outbox.consumer(

@@ -136,6 +136,10 @@ SELECT count(*) FILTER (WHERE NOT overtaken IS TRUE) FROM changed
 """
 
 
+class VacuumCatalog(outbox.Command, type="catalogue.vacuum", version=1):
+    """Tidy the tables of books after a large import, which need not wait for that."""
+
+
 def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None = None) -> int:
     """Returns how many books were added, counted or deleted by someone else since staging."""
     staged.seek(0)
@@ -170,10 +174,10 @@ def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None =
         cursor.execute("DROP TABLE staged, added, touched")
         if rows > LARGE:
             outbox.publish(StoreLists())
-            transaction.on_commit(_vacuum, robust=True)
+            outbox.publish(VacuumCatalog())
     return int(rows - applied)
 
 
-def _vacuum() -> None:
+def vacuum() -> None:
     with connection.cursor() as cursor:
         cursor.execute("VACUUM (ANALYZE) catalog_book, catalog_searchentry, catalog_word")
