@@ -50,6 +50,7 @@ STAGED = (*AS_IN_BOOK, *TYPES)
 PREPARE = f"""
 SET LOCAL statement_timeout = 0;
 SET LOCAL work_mem = '64MB';
+SET LOCAL jit = off;
 SET LOCAL gin_pending_list_limit = '32MB';
 CREATE TEMPORARY TABLE staged ON COMMIT DROP AS
 SELECT {", ".join(AS_IN_BOOK)}, {", ".join(f"NULL::{type} {name}" for name, type in TYPES.items())}
