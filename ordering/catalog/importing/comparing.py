@@ -6,7 +6,9 @@ from itertools import islice
 from typing import IO, Any
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Max
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -134,7 +136,7 @@ class Comparison:
                 "Prices are marked %(sign)s, but the shop sells in %(currency)s. "
                 "The numbers are taken as they are, not converted."
             ) % {"sign": min(amounts.signs), "currency": settings.CURRENCY}
-        yield from (NOTES[kind] % {"count": f"{n:,}"} for kind, n in self.noticed.items() if n)
+        yield from (NOTES[kind] % {"count": intcomma(n)} for kind, n in self.noticed.items() if n)
 
     def _reject(self, row: Row, reason: BadRow) -> None:
         name = self.reader.cell(row, "title") or next(filter(None, row.cells), "")
@@ -212,7 +214,13 @@ class Comparison:
 
 
 def _spare(values: Values, book: Values | None) -> None:
-    """A file neither gives a book away, nor takes the copies that the shop still has off sale."""
+    """A file gives no book away, reprices no used copy unasked, and takes none off sale."""
+    if book and book["condition"] != Condition.NEW and matching.by_isbn_alone(values):
+        prices = {name: values.pop(name) for name in ("price", *SALE) if name in values}
+        if any(value != book[name] for name, value in prices.items()):
+            values["remarks"].append(
+                _("your used copy keeps its price, unless the row gives its SKU or condition")
+            )
     if values.get("price") == 0 and (not book or book["price"] != 0):
         del values["price"]
         values["remarks"].append(_("a price of 0 is left out: the book is not given away"))
@@ -248,4 +256,4 @@ def _show(name: str, value: Any) -> str:
         return short(categories.as_text(value.split("\n")))
     if name == "condition":
         return str(Condition(value).label)
-    return str(to_decimal(value)) if name in PRICES else short(str(value))
+    return number_format(to_decimal(value)) if name in PRICES else short(str(value))

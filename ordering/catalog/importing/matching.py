@@ -26,6 +26,11 @@ def key(row: Values) -> str:
     return str(row.get("sku") or row["code"])
 
 
+def by_isbn_alone(row: Values) -> bool:
+    """As in a publisher's list, which knows nothing of the shop's used copies."""
+    return "isbn" in row and row.keys().isdisjoint(("sku", "condition"))
+
+
 class Existing:
     """The catalogue's books that a batch of rows may be about."""
 
@@ -79,7 +84,7 @@ def likeliest(row: Values, books: list[Values]) -> Values | None:
 
 
 def _is_new_beside(row: Values, book: Values | None) -> bool:
-    is_new = "sku" not in row and row.get("condition") == Condition.NEW
+    is_new = by_isbn_alone(row) or ("sku" not in row and row.get("condition") == Condition.NEW)
     return is_new and book is not None and book["condition"] != Condition.NEW
 
 

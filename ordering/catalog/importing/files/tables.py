@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from ordering.catalog.importing.columns import likeness
@@ -119,7 +120,7 @@ def check_rows(count: int) -> None:
     if count > MAX_ROWS + HEADER_WITHIN:
         raise BadFile(
             _("The file has more than %(rows)s rows. Split it and import each part."),
-            rows=f"{MAX_ROWS:,}",
+            rows=intcomma(MAX_ROWS),
         )
 
 

@@ -11,6 +11,7 @@ from typing import IO, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from ordering.catalog.importing.errors import BadFile
@@ -83,7 +84,7 @@ class _Parser:
                 column=error.offset + 1,
             )
         if len(self.names) > MAX_NAMES:
-            self.refuse(_("it has more than %(limit)s names of tags"), limit=f"{MAX_NAMES:,}")
+            self.refuse(_("it has more than %(limit)s names of tags"), limit=intcomma(MAX_NAMES))
 
     def refuse(self, reason: str, **values: object) -> NoReturn:
         raise BadFile(

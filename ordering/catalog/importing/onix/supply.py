@@ -10,6 +10,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -74,7 +75,7 @@ class Market:
 
     def notes(self) -> list[str]:
         return [
-            NOTES[kind] % {"count": f"{count:,}", "currency": settings.CURRENCY}
+            NOTES[kind] % {"count": intcomma(count), "currency": settings.CURRENCY}
             for kind, count in self.noticed.items()
         ]
 

@@ -1,5 +1,6 @@
 """An ONIX file as a table. The XML is read once, and its rows wait in a temporary file."""
 
+import io
 import json
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from ordering.catalog.importing.errors import BadFile
 from ordering.catalog.importing.files.tables import Row, Table, check_rows
+from ordering.catalog.importing.merging import SALE
 from ordering.catalog.importing.onix import products, records, subjects
 from ordering.catalog.importing.onix.supply import Market
 from ordering.catalog.importing.reading.rows import LENGTHS
@@ -44,18 +46,21 @@ class Products(Table):
 
 def read(file: IO[bytes], options: Options) -> Table:
     market, line = Market(), 0
-    line_of: dict[str, int] = {}  # by ISBN
+    written_at: dict[str, int] = {}  # where in `rows` each ISBN's or barcode's latest row is
     replaced = set()
     with ExitStack() as on_failure:
         rows = on_failure.enter_context(tempfile.TemporaryFile())
         for start, product, header in _products(file, options.encoding):
             line = max(start, line + 1)  # products that share a line still differ in number
             cells = _cells(product, header, market)
+            if code := (cells.get("isbn") or cells.get("barcode", ""))[:20]:
+                if code in written_at:
+                    earlier_line, earlier = _read_back(rows, written_at[code])
+                    replaced.add(earlier_line)
+                    if _notification(product) == PARTIAL:
+                        cells = _updated(earlier, cells)
+                written_at[code] = rows.tell()
             rows.write(json.dumps([line, [cells.get(n, "") for n in COLUMNS]]).encode() + b"\n")
-            if (isbn := cells.get("isbn", "")[:20]) and _notification(product) != PARTIAL:
-                if isbn in line_of:
-                    replaced.add(line_of[isbn])
-                line_of[isbn] = line
         if not line:
             raise BadFile(_("The file has no ONIX products."))
         on_failure.pop_all()
@@ -67,6 +72,20 @@ def read(file: IO[bytes], options: Options) -> Table:
         notes=tuple(market.notes()),
         replaced=frozenset(replaced),
     )
+
+
+def _read_back(rows: IO[bytes], at: int) -> tuple[int, dict[str, str]]:
+    rows.seek(at)
+    line, cells = json.loads(rows.readline())
+    rows.seek(0, io.SEEK_END)
+    return line, dict(zip(COLUMNS, cells, strict=True))
+
+
+def _updated(cells: dict[str, str], update: dict[str, str]) -> dict[str, str]:
+    """A new price comes with its own promotion, or with none."""
+    if "price" in update:
+        cells = cells | dict.fromkeys(SALE, "")
+    return cells | {name: text for name, text in update.items() if text}
 
 
 def _products(file: IO[bytes], encoding: str) -> Iterator[tuple[int, Element, Element]]:

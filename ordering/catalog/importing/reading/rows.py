@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from ordering.catalog import isbns
@@ -136,7 +137,7 @@ class RowReader:
                 raise BadRow(
                     _("the %(what)s is longer than %(limit)s characters"),
                     what=FIELDS.get(name, FIELDS["sku"]),
-                    limit=f"{LENGTHS[name]:,}",
+                    limit=intcomma(LENGTHS[name]),
                 )
         return values
 

@@ -212,3 +212,22 @@ def test_an_upload_is_previewed_then_imported_once_from_a_reference():
     jobs.run(job.pk)
     job.refresh_from_db()
     assert (job.state, bytes(job.data), shelf("stock")) == ("done", b"", [4])
+
+
+@pytest.mark.parametrize("sku", ["9780141439587", "9780141439587-GOOD", "U-1"])
+def test_a_price_list_by_isbn_is_for_the_new_book_and_never_reprices_a_used_copy(sku):
+    isbn = "9780141439587"
+    make_book(sku=sku, isbn=isbn, condition="good", price=300, sale_price=200)
+    prices = f"isbn,price,sale price,pages\n{isbn},19,15,320"
+    assert "used copy keeps its price" in load(prices).remarks[0].detail
+    assert shelf("price", "sale_price", "pages") == [(300, 200, 320)]
+
+    make_book(sku="new", isbn=isbn)
+    assert not load(prices).remarks
+    load(f"isbn,condition,price\n{isbn},good,4")
+    assert shelf("condition", "price") == [("good", 400), ("new", 1900)]
+
+
+def test_the_preview_writes_numbers_as_its_reader_does():
+    make_book(sku="A", price=950)
+    assert load("sku,price\nA,10", language="tr").changed[0].detail.endswith("9,50 → 10,00")

@@ -170,6 +170,16 @@ def test_a_later_record_replaces_an_earlier_and_a_bad_one_is_rejected_by_its_lin
     assert shelf("title") == ["Emma!"]
 
 
+def test_a_partial_update_changes_only_what_it_has_of_an_earlier_record():
+    promotion = price(8, more=element("PriceQualifier", "08"))
+    full = product(supply(price(10), promotion), element("NumberOfPages", 320), title="Emma")
+    dearer = product(supply(price(12)), title="", notification="04")
+    renamed = product(title="Emma!", notification="04")
+    assert not load(message(renamed, full, product(isbn=OTHER), dearer, renamed)).rejected
+    books = Book.objects.filter(isbn=ISBN).values_list("title", "pages", "price", "sale_price")
+    assert list(books) == [("Emma!", 320, 1200, None)]
+
+
 def subject(scheme, code="", heading=""):
     given = {"SubjectCode": code, "SubjectHeadingText": heading}
     return group("Subject", SubjectSchemeIdentifier=scheme, **given)
