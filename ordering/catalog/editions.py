@@ -1,6 +1,6 @@
 """An edition's offers, new and used, are the books that share `Book.edition`.
 
-One of them leads, and one lends its cover to those without.
+One of them leads, and a new one lends its cover to those without.
 """
 
 from typing import Any
@@ -14,14 +14,14 @@ SELECT id FROM catalog_book WHERE edition IN (
     GROUP BY edition HAVING count(*) > 1 OR NOT bool_and(leads AND edition_cover = '')
 ) ORDER BY id FOR NO KEY UPDATE
 """
-# Stock has no say, so that a sale never changes which offer leads. A photo of a used copy is
-# not lent to a new one.
+# Stock has no say, so that a sale never changes which offer leads. A photo of a used copy
+# shows that copy's wear, so it is not lent.
 CHOOSE = """
 UPDATE catalog_book book SET leads = ranked.leads, edition_cover = ranked.cover FROM (
     SELECT id, 1 = row_number() OVER (
         PARTITION BY edition ORDER BY NOT listed, price IS NULL, condition <> 'new', id
     ) AS leads,
-    CASE WHEN cover_version = '' AND (condition <> 'new' OR first_value(condition) OVER w = 'new')
+    CASE WHEN cover_version = '' AND first_value(condition) OVER w = 'new'
         THEN first_value(cover_version) OVER w ELSE '' END AS cover
     FROM catalog_book WHERE id = ANY(%s::bigint[])
     WINDOW w AS (PARTITION BY edition ORDER BY cover_version = '', condition <> 'new', id)

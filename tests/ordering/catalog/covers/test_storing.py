@@ -51,10 +51,11 @@ def test_a_used_copy_without_a_cover_shows_its_editions(client):
     assert not shown(client, used)
 
 
-def test_a_used_copys_photo_is_not_shown_for_the_new_book(client):
+def test_a_used_copys_photo_is_shown_for_no_other_offer(client):
     used, new = make_book(isbn=ISBN, condition="good"), make_book(isbn=ISBN)
+    other = make_book(sku="other", isbn=ISBN, condition="acceptable")
     give(used, "lime")
-    assert not shown(client, new)
+    assert not shown(client, new) and not shown(client, other)
     give(new, "red")
     assert (shown(client, new), shown(client, used)) == ("red", "lime")
     give(used, None)
