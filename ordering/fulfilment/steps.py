@@ -35,10 +35,8 @@ def allowed_steps(order: Order) -> list[str]:
     """The names of the steps worth offering to staff now. Each checks again when it is taken."""
     ready = order.status in UNDELIVERED and not (order.is_disputed() or order.awaits_copies())
     pickup = order.delivery == DeliveryKind.PICKUP
-    transfer_due = order.payment_method == PaymentMethod.BANK_TRANSFER and not order.paid_at
     allowed = {
-        "mark_paid": (transfer_due and order.status in (Status.AWAITING_TRANSFER, Status.CANCELLED))
-        or charging.is_left_to_staff(order),
+        "mark_paid": _transfer_may_come(order) or charging.is_left_to_staff(order),
         "pack": ready and order.status == Status.CONFIRMED,
         "ship": ready and not pickup,
         "collect": ready and pickup,
@@ -51,15 +49,20 @@ def allowed_steps(order: Order) -> list[str]:
     return [step for step, on in allowed.items() if on]
 
 
+def _transfer_may_come(order: Order) -> bool:
+    unpaid = order.payment_method == PaymentMethod.BANK_TRANSFER and not order.paid_at
+    late = unpaid and order.status == Status.CANCELLED and order.total > 0
+    return late or order.status == Status.AWAITING_TRANSFER
+
+
 @atomic_with_retry
 def mark_paid(order: Order) -> Order:
     """The money arrived. If the order has been cancelled, it is due back."""
     order = lock(order)
     if charging.is_left_to_staff(order):
         return charging.settle_manually(order, paid=True)
-    if order.payment_method != PaymentMethod.BANK_TRANSFER or order.paid_at:
+    if not _transfer_may_come(order):
         raise StepRefused(_("This order is not waiting for a bank transfer."))
-    require(order, Status.AWAITING_TRANSFER, Status.CANCELLED)
     if order.status == Status.CANCELLED:
         refunds.return_late_payment(order)
     else:

@@ -143,3 +143,10 @@ def test_a_transfer_that_arrives_after_its_copy_was_resold_is_listed_to_give_bac
         refunds.mark_given_back(owed)
     late.refresh_from_db()
     assert (late.refunded, attention.transfers_to_give_back().count()) == (1250, 0)
+
+
+def test_no_transfer_is_expected_for_a_free_order_that_was_cancelled(db):
+    order = steps.cancel(place_order(make_book(price=0), method="bank_transfer"))
+    assert steps.allowed_steps(order) == []
+    with pytest.raises(StepRefused, match="not waiting"):
+        steps.mark_paid(order)
