@@ -25,10 +25,10 @@ from ordering.shop.models import Shop
     alert_after=timedelta(hours=1),
 )
 def warn_of_low_stock(message: ListLowStock | StockLow) -> None:
-    """The morning's first sends the list, and the rest find none.
-
-    A `StockLow` can only have been waiting since before an upgrade.
-    """
+    """The morning's first sends the list, and the rest find none."""
+    if isinstance(message, StockLow):  # It has been waiting since before an upgrade.
+        low_stock.put_on_next_list(message.sku)
+        return
     shop, notices = Shop.current(), low_stock.due()
     if books := low_stock.still_low(notices, shop):
         _send_list(books, shop, message.envelope.id)

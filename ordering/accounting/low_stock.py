@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, time, timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -31,6 +32,12 @@ def note_sale(skus: Collection[str]) -> None:
             LowStockNotice.objects.update_or_create({"sent_at": now, "mailed": False}, book=book)
             outbox.publish(events.StockLow(sku=book.sku, title=book.title, available=book.stock))
             outbox.publish(events.ListLowStock(), at=_next_list(now))
+
+
+@transaction.atomic
+def put_on_next_list(sku: str) -> None:
+    if LowStockNotice.objects.filter(book__sku=sku).update(mailed=False):
+        outbox.publish(events.ListLowStock(), at=_next_list(timezone.now()))
 
 
 def _next_list(after: datetime) -> datetime:

@@ -3,12 +3,15 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
+import outbox
 from ordering import events
+from ordering.accounting.models import LowStockNotice
 from ordering.catalog import stock
 from outbox import testing
-from outbox.models import Delivery
+from outbox.models import Delivery, Subscription
 from tests.support.shop import make_book, make_shop, place_order
 from tests.support.staff import admin_url, in_turkish
 
@@ -43,6 +46,19 @@ def test_the_shop_gets_one_list_a_day_of_what_sales_left_low(owner, inbox):
     assert f"0 · Kim · {counter.sku}" in email.text and "1 · Emma <i>" in email.text
     assert "<i>" not in email.html
     assert not Delivery.objects.exists()
+
+
+def test_a_notice_that_was_waiting_at_the_upgrade_reaches_the_next_list(db, inbox):
+    make_shop(email="owner@example.com", low_stock_at=2)
+    waiting, mailed = make_book(title="Emma", stock=1), make_book(title="Kim", stock=1)
+    for book in waiting, mailed:
+        LowStockNotice.objects.create(book=book, sent_at=timezone.now())
+    Subscription.objects.filter(name="mail.low_stock").update(regex="^[.]stock[.]")
+    with transaction.atomic():
+        outbox.publish(events.StockLow(sku=waiting.sku, title="Emma", available=1))
+    deliver_after(days=1)
+    (email,) = inbox.emails(to="owner@example.com")
+    assert "Emma" in email.text and "Kim" not in email.text
 
 
 def test_a_list_that_the_server_refuses_is_shown_to_the_operator(db, mail_server):
