@@ -29,7 +29,7 @@ CELERY_BEAT_SCHEDULE.update(
     {
         task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
         for task, seconds in {
-            "catalogue.store_lists": 60,
+            "catalogue.store_lists": 5,
             "orders.finish_erasures": 15,
             "invoices.remove_expired": 3600,
             "orders.lapse_holds": 300,

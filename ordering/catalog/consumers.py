@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import outbox
-from ordering.catalog.browse.storing import StoreLists, store_lists
 from ordering.catalog.covers import archives, links, pictures
 from ordering.catalog.importing import jobs, merging
 
@@ -43,8 +42,3 @@ def load_covers(command: archives.LoadCovers) -> None:
 )
 def fetch_covers(command: links.FetchCovers) -> None:
     links.fetch(command)
-
-
-@outbox.consumer("catalogue.lists", concurrency=1)
-def renew_lists(commands: list[StoreLists]) -> None:
-    store_lists()

@@ -6,5 +6,5 @@ from ordering.catalog.browse import storing
 
 
 @shared_task(name="catalogue.store_lists", ignore_result=False)
-def store_lists() -> None:
-    storing.store_lists()
+def store_lists() -> dict[str, int]:
+    return {"renewed": int(storing.store_lists())}

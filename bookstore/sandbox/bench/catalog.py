@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from django.db.models.functions import Now
 
 from bookstore.sandbox.bench.books import Row, invent, write
 from bookstore.sandbox.bench.measuring import (
@@ -27,7 +28,7 @@ from bookstore.sandbox.bench.shop import buy, settle
 from bookstore.sandbox.stack import Stack
 from bookstore.sandbox.waiting import wait_until
 from ordering.catalog.browse.lists import PER_PAGE, Sort
-from ordering.catalog.models import Book
+from ordering.catalog.models import Book, ListRenewal
 
 
 def run(scale: int) -> None:
@@ -35,6 +36,7 @@ def run(scale: int) -> None:
     with private_shop(CHECKOUT_RATE_LIMIT="0") as stack:
         file = write(stack.folder / "books.csv", books)
         _time_command(stack, f"import {len(books):,} books, CSV", "import_books", file)
+        wait_until(lambda: not ListRenewal.objects.filter(due_at__lte=Now()).exists())
         _pages(stack, books)
         _time_command(stack, "export", "export_books")
         _time_command(stack, "import the same file again", "import_books", file)

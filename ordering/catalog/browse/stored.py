@@ -1,4 +1,4 @@
-"""Long lists, worked out ahead. They can be a minute old, and pages work without them."""
+"""Long lists, worked out ahead. Pages do without them once their renewal is long overdue."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ LONG = 1000
 
 FIND = """
 SELECT size, in_stock FROM catalog_storedlist
-WHERE name = %s AND made_at > now() - interval '15 minutes'
+WHERE name = %s AND (SELECT min(due_at) FROM catalog_listrenewal) > now() - interval '15 minutes'
 """
 
 

@@ -9,7 +9,6 @@ from django.db import connection, transaction
 
 import outbox
 from ordering.catalog import editions, old_links
-from ordering.catalog.browse.storing import StoreLists
 from ordering.catalog.covers.links import request_covers
 from ordering.catalog.models import Book
 from ordering.catalog.search.indexing import SEARCHED, index_book, index_books
@@ -174,7 +173,6 @@ def merge(staged: IO[str], *, source: str, by: str = "", import_id: int | None =
         editions.choose_leads_of(TOUCHED)
         cursor.execute("DROP TABLE staged, added, touched")
         if rows > LARGE:
-            outbox.publish(StoreLists())
             outbox.publish(VacuumCatalog())
     return int(rows - applied)
 

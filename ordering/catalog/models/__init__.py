@@ -13,7 +13,7 @@ from ordering.catalog.models.books import (
     sort_title,
 )
 from ordering.catalog.models.covers import Cover, CoverArchive, CoverFile, CoverLink, CoverState
-from ordering.catalog.models.finding import OldLink, SearchEntry, StoredList, Word
+from ordering.catalog.models.finding import ListRenewal, OldLink, SearchEntry, StoredList, Word
 from ordering.catalog.models.imports import Import
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Word",
     "OldLink",
     "StoredList",
+    "ListRenewal",
     "StockChange",
     "Cover",
     "CoverArchive",

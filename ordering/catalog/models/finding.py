@@ -4,7 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
-from django.db.models.functions import Now, Reverse
+from django.db.models.functions import Reverse
 
 from ordering.catalog.models.books import Book
 
@@ -54,16 +54,31 @@ class OldLink(models.Model):
 
 
 class StoredList(models.Model):
-    """See `ordering.catalog.browse.stored`. The table is unlogged: it is rewritten every minute."""
+    """See `ordering.catalog.browse.stored`. The table is unlogged: it can be made again."""
 
     name = models.TextField(primary_key=True, db_collation="C")
     items = ArrayField(models.TextField())
     size = models.PositiveIntegerField()
     in_stock = models.PositiveIntegerField()  # so many items come before the first one sold out
-    made_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
         return self.name
+
+
+class ListRenewal(models.Model):
+    """A time by which the stored lists must be made again. The table is unlogged, like theirs.
+
+    Triggers on the books add one for every change that can move a book in a list, whichever code
+    makes it: see the migration `list_renewals`. They only insert, so none waits for another.
+    """
+
+    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.due_at)

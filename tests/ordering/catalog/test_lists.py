@@ -4,12 +4,11 @@ from itertools import product
 import pytest
 from django.utils import timezone
 
-from ordering.catalog import browse, stock
+from ordering.catalog import browse, editing, stock
 from ordering.catalog.browse import Sort, stored
-from ordering.catalog.importing import merging
-from ordering.catalog.models import Book, StoredList
+from ordering.catalog.editing import prices
+from ordering.catalog.models import Book, ListRenewal, StoredList
 from ordering.catalog.tasks import store_lists
-from outbox import testing
 from tests.support.catalog import load
 from tests.support.shop import make_book
 
@@ -73,13 +72,50 @@ def test_lists_that_no_worker_renews_are_given_up():
     store_lists()
     make_book(sku="H", title="H")
     assert "H" not in skus()
-    StoredList.objects.update(made_at=timezone.now() - timedelta(hours=1))
+    ListRenewal.objects.update(due_at=timezone.now() - timedelta(hours=1))
     assert "H" in skus()
 
 
-def test_a_large_import_has_the_lists_renewed(monkeypatch):
-    monkeypatch.setattr(merging, "LARGE", 0)
+def every_list():
+    lists = [skus(**which, sort=sort) for which, sort in product(LISTS[:3], Sort)]
+    return [*lists, browse.categories(), list(browse.authors())]
+
+
+def only(sku):
+    return Book.objects.filter(sku=sku)
+
+
+CHANGES = {
+    "added": lambda: make_book(sku="H", title="H", categories=["Fiction"]),
+    "imported": lambda: load("sku,authors\nC,Bo Lee"),
+    "shown": lambda: editing.set_listed(only("G"), True),
+    "deleted": lambda: editing.delete(only("B")),
+    "moved": lambda: editing.change_categories(only("C"), add=["Gifts"], remove=["Fiction"]),
+    "repriced": lambda: prices.end_sale(only("E")),
+    "delivered": lambda: stock.correct(only("A").get().pk, change=1, reason="Came", by="ida"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_what_staff_change_is_in_the_lists_at_the_next_look(change):
     store_lists()
-    load("sku,title\nH,H")
-    testing.deliver()
-    assert "H" in skus()
+    before = every_list()
+    CHANGES[change]()
+    assert (store_lists(), store_lists()) == ({"renewed": 1}, {"renewed": 0})
+    after = every_list()
+    StoredList.objects.all().delete()
+    assert before != after == every_list()
+
+
+@pytest.mark.parametrize("last_copies", [{"C": 9}, {"D": 1}], ids=["stock", "quota"])
+def test_a_sale_renews_the_lists_only_if_it_sells_a_book_out_and_then_in_a_minute(last_copies):
+    store_lists()
+    midnight = ListRenewal.objects.get()
+    assert timezone.localdate(midnight.due_at) == timezone.localdate() + timedelta(days=1)
+    stock.reserve({"C": 1})
+    assert ListRenewal.objects.count() == 1
+
+    before = timezone.now()
+    stock.reserve(last_copies)
+    asked_at = ListRenewal.objects.latest("pk").due_at - timedelta(minutes=1)
+    assert before <= asked_at <= timezone.now()
