@@ -90,6 +90,14 @@ class OrderReturnDeclared(OrderEvent, type="order.return_declared", version=1, r
     lines: list[Line]
 
 
+class OrderDisputed(OrderEvent, type="order.disputed", version=1, route_by=ROUTE):
+    """The buyer's bank disputes the payment. Ship nothing until `order.dispute_won`."""
+
+
+class OrderDisputeWon(OrderEvent, type="order.dispute_won", version=1, route_by=ROUTE):
+    """The payment stands, so a dispute no longer holds the order."""
+
+
 class OrderPacked(OrderEvent, type="order.packed", version=1, route_by=ROUTE):
     """The parcel is ready for the carrier or, for pickup, for the buyer."""
 

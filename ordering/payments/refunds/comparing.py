@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
+from ordering import events
 from ordering.accounting import journal
 from ordering.orders import states
 from ordering.orders.models import UNDELIVERED, CancelReason, Order
@@ -107,10 +108,12 @@ def _move_on(order: Order, ours: Refund, answer: ProviderRefund) -> None:
 def _record(order: Order, answer: ProviderDispute) -> None:
     ours = order.disputes.filter(provider_id=answer.id).first()
     ours = ours or Dispute(order=order, provider_id=answer.id)
-    was_lost = ours.state == Dispute.State.LOST
+    was_lost, was_held = ours.state == Dispute.State.LOST, order.is_disputed()
     ours.amount, ours.state, ours.reason = answer.amount, answer.state, answer.reason
     ours.respond_by, ours.refundable = answer.respond_by, answer.refundable
     ours.save()
+    if order.is_disputed() != was_held:
+        states.announce(events.OrderDisputeWon if was_held else events.OrderDisputed, order)
     if answer.state != "lost":
         journal.reverse(order, dispute_id=ours.pk)
     elif not was_lost:

@@ -7,6 +7,7 @@ from django.utils import formats, timezone
 
 from bookstore.operations.figures import problems
 from bookstore.sandbox.provider.stripe.payments import DISPUTED
+from ordering import events
 from ordering.fulfilment import steps
 from ordering.orders.errors import StepRefused
 from ordering.orders.wording import describe_order
@@ -114,3 +115,16 @@ def test_a_dispute_lost_months_later_with_no_webhook_leaves_only_the_order_to_ca
 
     assert (counts(book), order.refunds.count(), attention.disputes().count()) == ((10, 0), 0, 0)
     assert "refund" not in " ".join(describe_order(order, shop_settings).paragraphs)
+
+
+def test_partners_hear_once_that_an_order_is_held_and_once_that_it_is_released(provider, bank):
+    def heard():
+        return [len(testing.published(e)) for e in (events.OrderDisputed, events.OrderDisputeWon)]
+
+    won, lost = place_order(token=VISA), place_order(token=VISA)
+    for status in ("needs_response", "under_review"):
+        bank(won, status)
+        assert heard() == [1, 0]
+    bank(won, "won")
+    bank(lost, "lost")
+    assert heard() == [2, 1]
