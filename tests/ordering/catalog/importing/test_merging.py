@@ -134,6 +134,15 @@ def test_queries_do_not_grow_with_the_rows(django_assert_max_num_queries):
 
 
 @pytest.mark.django_db(transaction=True)
+def test_a_worker_tells_the_planner_of_a_large_import():
+    load("sku,title\n" + "".join(f"S{n},Book {n}\n" for n in range(1234)))
+    testing.deliver(only="catalogue.imports")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE relname = 'catalog_book'")
+        assert cursor.fetchone() == (1234,)
+
+
+@pytest.mark.django_db(transaction=True)
 def test_checkout_does_not_wait_while_new_books_and_search_are_written():
     make_book(sku="A", stock=1)
     written, bought = threading.Event(), threading.Event()
