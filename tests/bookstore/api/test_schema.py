@@ -3,7 +3,7 @@
 import pytest
 import schemathesis
 from django.core.wsgi import get_wsgi_application
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
@@ -50,6 +50,8 @@ def test_no_request_gets_an_undocumented_answer(schema, method, path, mode):
     @seeded
     @given(schema[path][method].as_strategy(schemathesis.GenerationMode(mode)))
     def ask(case):
+        # A made-up Host asks another site, and Django refuses it before any route is chosen.
+        assume("host" not in map(str.lower, case.headers or ()))
         case.call_and_validate(checks=CHECKS)
 
     ask()
